@@ -1,0 +1,88 @@
+// Elementary functions of packs, accurate to their scalar type, also under -ffast-math.
+#pragma once
+
+#include <array>
+#include <limits>
+
+#include "fastgmm/kernel/pack.hpp"
+
+namespace fastgmm::kernel {
+
+inline constexpr double ln_2 = 0.693147180559945309417;
+inline constexpr double log2_e = 1.442695040888963407360;
+inline constexpr double ln_2_pi = 1.837877066409345483561;
+
+template <class T>
+inline constexpr int fraction_bits = std::numeric_limits<T>::digits - 1;
+template <class T>
+inline constexpr int exponent_bias = std::numeric_limits<T>::max_exponent - 1;
+template <class T>
+inline constexpr BitsOf<T> exponent_mask = BitsOf<T>{2 * exponent_bias<T> + 1} << fraction_bits<T>;
+
+/// Reads the bits, because -ffast-math turns std::isfinite into `true`.
+template <class T>
+FASTGMM_INLINE bool is_finite(T value) {
+  const BitsOf<T> bits = Pack<T, 1>{value}.template as<BitsOf<T>>().lanes;
+  return (bits & exponent_mask<T>) != exponent_mask<T>;
+}
+
+/// Horner's rule, highest power first.
+template <class P, std::size_t Size>
+FASTGMM_INLINE P polynomial(const P& x, const std::array<typename P::Scalar, Size>& coefficients) {
+  P value = P::all(coefficients[0]);
+  FASTGMM_UNROLL
+  for (std::size_t i = 1; i < Size; ++i) value = multiply_add(value, x, P::all(coefficients[i]));
+  return value;
+}
+
+/// Near-minimax fits of 2^f on [-1, 0]: exact at 0, and not below 1/2 at -1.
+inline constexpr std::array<float, 6> exp2_float = {0.000939619311F, 0.00919379409F, 0.0552879213F,
+                                                    0.240177228F,    0.693143442F,   1};
+inline constexpr std::array<double, 12> exp2_double = {
+    3.24357030482093424e-10, 6.7850371529044773e-9,  1.01428622518275642e-7, 1.32125990414585055e-6,
+    1.52525808361256483e-5,  1.54035251721506193e-4, 1.33335580350881713e-3, 9.6181291062413309e-3,
+    5.55041086647328493e-2,  2.40226506959098497e-1, 6.931471805599453e-1,   1};
+
+/// 2^x, for x <= 0 and above the type's smallest exponent. Exact where x is whole.
+template <class T, int Width>
+FASTGMM_INLINE Pack<T, Width> exp2(const Pack<T, Width>& x) {
+  const auto whole = x.template to<std::int32_t>();
+  const auto fraction = x - whole.template to<T>();
+  Pack<T, Width> power;
+  if constexpr (std::is_same_v<T, float>) {
+    power = polynomial(fraction, exp2_float);
+  } else {
+    power = polynomial(fraction, exp2_double);
+  }
+  using Unsigned = std::make_unsigned_t<BitsOf<T>>;
+  const auto exponent = whole.template to<BitsOf<T>>().template as<Unsigned>() << fraction_bits<T>;
+  return (power.template as<Unsigned>() + exponent).template as<T>();
+}
+
+/// The series of log2((1 + s) / (1 - s)) / s in s², long enough for |s| < 0.172.
+template <class T>
+inline constexpr auto log2_series = [] {
+  std::array<T, sizeof(T) == 4 ? 4 : 10> terms{};
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    terms[terms.size() - 1 - i] = static_cast<T>(2 * log2_e / static_cast<double>(2 * i + 1));
+  }
+  return terms;
+}();
+
+/// log2 x, for positive normal x.
+template <class T, int Width>
+FASTGMM_INLINE Pack<T, Width> log2(const Pack<T, Width>& x) {
+  using P = Pack<T, Width>;
+  using Unsigned = std::make_unsigned_t<BitsOf<T>>;
+  const P one = P::all(1);
+  // x = 2^e m, with m in [1/√2, √2).
+  const P scaled = x * P::all(static_cast<T>(1.4142135623730951));
+  const auto biased = scaled.template as<Unsigned>() >> fraction_bits<T>;
+  const auto shift = (biased << fraction_bits<T>)-one.template as<Unsigned>();
+  const P m = (x.template as<Unsigned>() - shift).template as<T>();
+  const P e = biased.template to<std::int32_t>().template to<T>() - P::all(exponent_bias<T>);
+  const P s = (m - one) / (m + one);
+  return multiply_add(s, polynomial(s * s, log2_series<T>), e);
+}
+
+}  // namespace fastgmm::kernel

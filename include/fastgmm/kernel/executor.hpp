@@ -1,0 +1,85 @@
+// Runs the EM pass over a range of tiles, with the same bits on any number of threads.
+#pragma once
+
+#include <vector>
+
+#include "fastgmm/kernel/em_pass.hpp"
+#include "fastgmm/kernel/workers.hpp"
+
+namespace fastgmm::kernel {
+
+/// Where work runs.
+struct Executor {
+  Workers workers;
+  Path path = widest_path();
+
+  explicit Executor(int threads = 1) : workers(threads) {}
+};
+
+/// Roughly the multiplications in a pass.
+template <class T>
+double operations(const PackedMixture<T>& mixture, Index points) {
+  constexpr double exponential = 20;
+  const double each = exponential + 2 * static_cast<double>(record_size(mixture.dim));
+  return static_cast<double>(points) * mixture.size * each;
+}
+
+template <class T, int Dim>
+class Sweep {
+ public:
+  /// Returns the sums of EmPass over all the tiles.
+  const double* sum(Executor& executor, const PackedMixture<T>& mixture, const TileRange<T>& tiles,
+                    bool wants_moments) {
+    // The chunks depend on the input alone, and their sums are added in order.
+    constexpr Index most_chunks = 32;
+    constexpr Index fewest_tiles = 4;
+    const Index chunk_tiles = std::max(fewest_tiles, (tiles.size + most_chunks - 1) / most_chunks);
+    const Index chunks = (tiles.size + chunk_tiles - 1) / chunk_tiles;
+    const Index size = first_moment + (wants_moments ? mixture.size * record_size(mixture.dim) : 0);
+    const Index stride = padded(static_cast<int>(size));
+    const bool shared = executor.workers.shares(operations(mixture, tiles.size * tile_points));
+    prepare(mixture, shared ? executor.workers.threads() : 1);
+    double* total = sums_.resize(stride * (shared ? std::max<Index>(chunks, 1) : 2));
+    const auto add_to_total = [&](const double* sums) {
+      for (Index i = 0; i < size; ++i) total[i] += sums[i];
+    };
+    std::fill_n(total, size, 0);
+    executor.workers.for_each(chunks, shared, [&](Index chunk, int worker) {
+      double* sums = total + stride * (shared ? chunk : std::min<Index>(chunk, 1));
+      if (chunk > 0) std::fill_n(sums, size, 0);
+      const Index last = std::min(tiles.size, (chunk + 1) * chunk_tiles);
+      for (Index tile = chunk * chunk_tiles; tile < last; ++tile) {
+        EmPass<T, Dim> pass{mixture, tiles.rows(tile), tiles.counts[tile], posterior(worker),
+                            sums,    wants_moments};
+        run(executor.path, pass);
+      }
+      if (!shared && chunk > 0) add_to_total(sums);
+    });
+    for (Index chunk = 1; shared && chunk < chunks; ++chunk) add_to_total(total + stride * chunk);
+    return total;
+  }
+
+  /// Call before `expect`, whenever the mixture's size changes.
+  void prepare(const PackedMixture<T>& mixture, int workers) {
+    if (static_cast<int>(posteriors_.size()) < workers) {
+      posteriors_.resize(static_cast<std::size_t>(workers));
+    }
+    for (int worker = 0; worker < workers; ++worker) posterior(worker).fit(mixture);
+  }
+
+  /// The E step alone, on one tile.
+  Posterior<T>& expect(Path path, const PackedMixture<T>& mixture, const T* rows, int count,
+                       int worker = 0) {
+    EmPass<T, Dim> pass{mixture, rows, count, posterior(worker), nullptr, false};
+    run(path, pass);
+    return posterior(worker);
+  }
+
+ private:
+  Posterior<T>& posterior(int worker) { return posteriors_[static_cast<std::size_t>(worker)]; }
+
+  std::vector<Posterior<T>> posteriors_;
+  Buffer<double> sums_;
+};
+
+}  // namespace fastgmm::kernel

@@ -1,0 +1,85 @@
+// The M step's sums over one tile: Σ r, Σ r d and the lower triangle of Σ r d dᵀ, with d = x - μ.
+#pragma once
+
+#include "fastgmm/kernel/log_joint.hpp"
+
+namespace fastgmm::kernel {
+
+/// One component's view of a tile. Its responsibility at a point is `share` × `scale`.
+template <class T>
+struct MomentInputs {
+  const T* rows;
+  const T* share;
+  const T* scale;
+  const T* mean;
+  int count;
+  int dim;
+};
+
+/// Adds the products of `Rows` axes from `row` with `Columns` axes from `column`. A block on the
+/// diagonal also adds its first moments, and the first such block adds the mass.
+template <class P, int Rows, int Columns, bool OnDiagonal, class T>
+FASTGMM_INLINE void add_moment_block(const MomentInputs<T>& in, int row, int column, double* sums) {
+  const T* row_values = in.rows + row * row_stride;
+  const T* column_values = in.rows + column * row_stride;
+  P mass = P::all(0);
+  P first[Rows];
+  P second[Rows][Columns];
+  FASTGMM_UNROLL
+  for (int i = 0; i < Rows; ++i) {
+    first[i] = P::all(0);
+    FASTGMM_UNROLL
+    for (int j = 0; j < Columns; ++j) second[i][j] = P::all(0);
+  }
+  for (int lane = 0; lane < in.count; lane += P::width) {
+    const P r = P::load(in.share + lane) * P::load(in.scale + lane);
+    mass = mass + r;
+    P d[Columns];
+    FASTGMM_UNROLL
+    for (int j = 0; j < Columns; ++j) {
+      d[j] = P::load(column_values + j * row_stride + lane) - P::all(in.mean[column + j]);
+    }
+    FASTGMM_UNROLL
+    for (int i = 0; i < Rows; ++i) {
+      const P rd = r * (P::load(row_values + i * row_stride + lane) - P::all(in.mean[row + i]));
+      first[i] = first[i] + rd;
+      FASTGMM_UNROLL
+      for (int j = 0; j < Columns; ++j) second[i][j] = multiply_add(rd, d[j], second[i][j]);
+    }
+  }
+  if (OnDiagonal && row == 0) sums[0] += fold<Fold::sum>(mass);
+  FASTGMM_UNROLL
+  for (int i = 0; i < Rows; ++i) {
+    if (OnDiagonal) sums[1 + row + i] += fold<Fold::sum>(first[i]);
+    double* out = sums + 1 + in.dim + triangle(row + i) + column;
+    FASTGMM_UNROLL
+    for (int j = 0; j < Columns; ++j) {
+      if (!OnDiagonal || j <= i) out[j] += fold<Fold::sum>(second[i][j]);
+    }
+  }
+}
+
+template <class P, int Dim, class T>
+FASTGMM_INLINE void add_moments(const MomentInputs<T>& in, bool diagonal, double* sums) {
+  constexpr int block = block_axes<P>;
+  with_first_block<block, Dim>(in.dim, [&](auto size) FASTGMM_INLINE_LAMBDA {
+    constexpr int first_size = decltype(size)::value;
+    add_moment_block<P, first_size, first_size, true>(in, 0, 0, sums);
+    if constexpr (Dim != first_size) {
+      for (int row = first_size; row < in.dim && !diagonal; row += block) {
+        add_moment_block<P, block, first_size, false>(in, row, 0, sums);
+      }
+    }
+  });
+  if constexpr (Dim < 0 || Dim > block) {
+    const int first_size = (in.dim - 1) % block + 1;
+    for (int row = first_size; row < in.dim; row += block) {
+      add_moment_block<P, block, block, true>(in, row, row, sums);
+      for (int column = first_size; column < row && !diagonal; column += block) {
+        add_moment_block<P, block, block, false>(in, row, column, sums);
+      }
+    }
+  }
+}
+
+}  // namespace fastgmm::kernel

@@ -1,0 +1,64 @@
+// A mixture as the kernel reads it.
+#pragma once
+
+#include <limits>
+
+#include "fastgmm/kernel/tiles.hpp"
+
+namespace fastgmm::kernel {
+
+/// Where row `i` of a packed lower triangle starts.
+constexpr Index triangle(Index i) { return i * (i + 1) / 2; }
+
+/// One number, a vector and a lower triangle: a component's parameters, and also its moments.
+constexpr Index record_size(int dim) { return 1 + dim + triangle(dim); }
+
+/// `Dim` where it is fixed, so that loops over axes unroll.
+template <int Dim>
+constexpr int fixed_or(int dim) {
+  return Dim > 0 ? Dim : dim;
+}
+
+/// Stands for a density of zero. Finite, so that differences of it are not NaN.
+template <class T>
+inline constexpr T log_of_zero = std::numeric_limits<T>::lowest() / 4;
+
+/// A responsibility below 2^-cutoff of a point's largest is exactly zero. This cutoff lies past
+/// the precision of T.
+template <class T>
+inline constexpr int exact_cutoff = std::numeric_limits<T>::digits + 6;
+
+/// Each record holds c, μ and a lower triangular W, with
+/// log2(weight × density at x) = offset + c - |W (x - μ)|².
+template <class T>
+struct PackedMixture {
+  Buffer<T> records;
+  /// The same numbers with one lane for each component, or empty where tiles skip nothing.
+  Buffer<T> columns;
+  /// Keeps c near zero, and so precise, in any units.
+  double offset = 0;
+  int size = 0;
+  int dim = 0;
+  int cutoff = exact_cutoff<T>;
+  /// Every W is diagonal, and only diagonal moments are wanted.
+  bool diagonal = false;
+
+  T* record(int k) { return records.data() + k * record_size(dim); }
+  const T* record(int k) const { return records.data() + k * record_size(dim); }
+
+  /// Call after the records change.
+  void transpose() {
+    // Bounds cost as much as a few components, and a box in many dimensions bounds little.
+    constexpr int fewest_components = 20;
+    constexpr int most_axes = 6;
+    columns.clear();
+    if (size < fewest_components || dim > most_axes) return;
+    const Index stride = padded(size);
+    columns.assign(record_size(dim) * stride, 0);
+    for (int k = 0; k < size; ++k) {
+      for (Index i = 0; i < record_size(dim); ++i) columns[i * stride + k] = record(k)[i];
+    }
+  }
+};
+
+}  // namespace fastgmm::kernel

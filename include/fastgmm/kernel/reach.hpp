@@ -1,0 +1,105 @@
+// Skips the components that cannot reach a tile.
+#pragma once
+
+#include "fastgmm/kernel/pack.hpp"
+#include "fastgmm/kernel/packed_mixture.hpp"
+
+namespace fastgmm::kernel {
+
+template <Fold How, class P>
+FASTGMM_INLINE typename P::Scalar fold_row(const typename P::Scalar* row, int count) {
+  P result = P::load(row);
+  for (int lane = P::width; lane < count; lane += P::width) {
+    result = combine<How>(P::load(row + lane), result);
+  }
+  return fold<How>(result);
+}
+
+/// Writes, for each component, a bound on its log joint over the box around the tile's points.
+/// In a box of center m and half-size h, |Σ Wij (xj - μj)| >= |Σ Wij (mj - μj)| - Σ |Wij| hj.
+template <class P, int Dim, class T>
+FASTGMM_INLINE void bound_log_joints(const PackedMixture<T>& mixture, const T* rows, int count,
+                                     T* box, T* bounds) {
+  const int dim = fixed_or<Dim>(mixture.dim);
+  T* center = box;
+  T* half = box + dim;
+  for (int axis = 0; axis < dim; ++axis) {
+    const T low = fold_row<Fold::smallest, P>(rows + axis * row_stride, count);
+    const T high = fold_row<Fold::largest, P>(rows + axis * row_stride, count);
+    center[axis] = low / 2 + high / 2;
+    half[axis] = std::max(high - center[axis], center[axis] - low);
+  }
+  const Index stride = padded(mixture.size);
+  for (int k = 0; k < mixture.size; k += P::width) {
+    const T* column = mixture.columns.data() + k;
+    const T* whiten = column + (1 + dim) * stride;
+    P bound = P::load(column);
+    for (int i = 0; i < dim; ++i) {
+      P middle = P::all(0);
+      P spread = P::all(0);
+      for (int j = 0; j <= i; ++j, whiten += stride) {
+        const P w = P::load(whiten);
+        middle = multiply_add(w, P::all(center[j]) - P::load(column + (1 + j) * stride), middle);
+        spread = multiply_add(magnitude(w), P::all(half[j]), spread);
+      }
+      const P gap = larger(magnitude(middle) - spread, P::all(0));
+      bound = multiply_subtract(gap, gap, bound);
+    }
+    larger(bound, P::all(log_of_zero<T>)).store(bounds + k);
+  }
+}
+
+/// Memory for `for_each_in_reach`.
+template <class T>
+struct Reach {
+  Buffer<T> bounds;
+  /// The components visited, in the order of the visits.
+  Buffer<int> visited;
+
+  void fit(const PackedMixture<T>& mixture) {
+    if (!mixture.columns.empty()) bounds.resize(padded(mixture.size) + 2 * mixture.dim);
+    visited.resize(mixture.size + 1);
+  }
+};
+
+/// Calls `visit(component, turn)`, which must raise the row `best` to that component's log joint,
+/// and returns the number of turns. A component is left out only if, at every point, it is more
+/// than `margin` below the best.
+template <class P, int Dim, class T, class Visit>
+FASTGMM_INLINE int for_each_in_reach(const PackedMixture<T>& mixture, const T* rows, int count,
+                                     T margin, T* best, Reach<T>& reach, const Visit& visit) {
+  const int size = mixture.size;
+  const bool skips = !mixture.columns.empty();
+  int* list = reach.visited.data();
+  T* bounds = reach.bounds.data();
+  for (int lane = 0; lane < count; lane += P::width) P::all(log_of_zero<T>).store(best + lane);
+
+  int listed = 0;
+  const auto list_between = [&](T low, T high) FASTGMM_INLINE_LAMBDA {
+    for (int k = 0; k < size; ++k) {
+      list[listed] = k;
+      listed += static_cast<int>(bounds[k] >= low) & static_cast<int>(bounds[k] < high);
+    }
+  };
+  // The most promising go first. What they achieve at the worst point rules out most others.
+  constexpr T promising = 12;
+  T threshold = 0;
+  if (skips) {
+    bound_log_joints<P, Dim>(mixture, rows, count, bounds + padded(size), bounds);
+    std::fill(bounds + size, bounds + padded(size), log_of_zero<T>);
+    threshold = fold_row<Fold::largest, P>(bounds, size) - promising;
+    list_between(threshold, std::numeric_limits<T>::max());
+  } else {
+    for (; listed < size; ++listed) list[listed] = listed;
+  }
+  const int first_round = listed;
+  for (int turn = 0; turn < listed; ++turn) {
+    visit(list[turn], turn);
+    if (skips && turn + 1 == first_round) {
+      list_between(fold_row<Fold::smallest, P>(best, count) - margin, threshold);
+    }
+  }
+  return listed;
+}
+
+}  // namespace fastgmm::kernel

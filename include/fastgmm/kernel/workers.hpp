@@ -1,0 +1,155 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace fastgmm::kernel {
+
+/// Threads that help their owner with a list of tasks. They start when first needed.
+class Crew {
+ public:
+  using Call = void (*)(const void* task, std::ptrdiff_t index, int worker);
+
+  Crew() = default;
+  Crew(const Crew&) = delete;
+  Crew& operator=(const Crew&) = delete;
+  ~Crew() {
+    {
+      const std::lock_guard lock(mutex_);
+      closing_ = true;
+      ++round_;
+    }
+    wake_.notify_all();
+    for (std::thread& helper : helpers_) helper.join();
+  }
+
+  /// The caller works too, and waits for no helper that has not yet begun.
+  void run(int threads, std::ptrdiff_t count, Call call, const void* task) {
+    while (static_cast<int>(helpers_.size()) + 1 < threads) {
+      helpers_.emplace_back(
+          [this, worker = static_cast<int>(helpers_.size()) + 1] { help(worker); });
+    }
+    {
+      const std::lock_guard lock(mutex_);
+      call_ = call;
+      task_ = task;
+      count_ = count;
+      next_ = 0;
+      open_ = true;
+      alert_ = true;
+      ++round_;
+    }
+    wake_.notify_all();
+    work(0);
+    {
+      const std::lock_guard lock(mutex_);
+      open_ = false;
+    }
+    while (busy_ != 0) std::this_thread::yield();
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+  void rest() { alert_ = false; }
+
+ private:
+  void work(int worker) {
+    try {
+      for (std::ptrdiff_t i = next_++; i < count_; i = next_++) call_(task_, i, worker);
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      failure_ = std::current_exception();
+      next_ = count_;
+    }
+  }
+
+  void help(int worker) {
+    // Waking costs about as much as a small pass, so stay awake between the passes of one call.
+    constexpr std::chrono::microseconds patience{200};
+    for (unsigned seen = 0;;) {
+      const auto sleep_at = std::chrono::steady_clock::now() + patience;
+      while (alert_ && round_ == seen && std::chrono::steady_clock::now() < sleep_at) {
+        std::this_thread::yield();
+      }
+      std::unique_lock lock(mutex_);
+      while (round_ == seen) wake_.wait(lock);
+      if (closing_) return;
+      seen = round_;
+      if (!open_) continue;
+      ++busy_;
+      lock.unlock();
+      work(worker);
+      --busy_;
+    }
+  }
+
+  std::vector<std::thread> helpers_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::atomic<unsigned> round_{0};
+  std::atomic<int> busy_{0};
+  std::atomic<bool> alert_{false};
+  std::atomic<std::ptrdiff_t> next_{0};
+  std::ptrdiff_t count_ = 0;
+  Call call_ = nullptr;
+  const void* task_ = nullptr;
+  std::exception_ptr failure_;
+  bool open_ = false;
+  bool closing_ = false;
+};
+
+/// Runs tasks on up to `threads` threads. A copy shares none of them.
+class Workers {
+ public:
+  explicit Workers(int threads = 1) : threads_(threads) {}
+  Workers(const Workers& other) : threads_(other.threads_) {}
+  Workers(Workers&&) noexcept = default;
+  Workers& operator=(const Workers& other) { return *this = Workers(other); }
+  Workers& operator=(Workers&&) noexcept = default;
+  ~Workers() = default;
+
+  int threads() const { return threads_; }
+
+  /// Whether a job of about this many multiplications repays waking a thread, or starting one.
+  bool shares(double operations) const {
+    constexpr double to_wake = 1e6;
+    constexpr double to_start = 1e7;
+    return threads_ > 1 && operations > (crew_ ? to_wake : to_start);
+  }
+
+  /// Calls `task(index, worker)` for each index below `count`, with `worker` below `threads()`.
+  template <class Task>
+  void for_each(std::ptrdiff_t count, bool shared, const Task& task) {
+    const Crew::Call call = [](const void* erased, std::ptrdiff_t index, int worker) {
+      (*static_cast<const Task*>(erased))(index, worker);
+    };
+    run(count, shared, call, &task);
+  }
+
+  /// Sends the helpers to sleep at once.
+  void rest() {
+    if (crew_) crew_->rest();
+  }
+
+ private:
+  void run(std::ptrdiff_t count, bool shared, Crew::Call call, const void* task) {
+    if (shared && count > 1) {
+      if (!crew_) crew_ = std::make_unique<Crew>();
+      crew_->run(threads_, count, call, task);
+    } else {
+      for (std::ptrdiff_t index = 0; index < count; ++index) call(task, index, 0);
+    }
+  }
+
+  int threads_;
+  std::unique_ptr<Crew> crew_;
+};
+
+}  // namespace fastgmm::kernel
