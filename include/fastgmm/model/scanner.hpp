@@ -1,0 +1,75 @@
+// Walks a source tile by tile, on several threads where that pays.
+#pragma once
+
+#include "fastgmm/kernel/executor.hpp"
+#include "fastgmm/kernel/label_pass.hpp"
+#include "fastgmm/kernel/screen.hpp"
+#include "fastgmm/model/point_source.hpp"
+
+namespace fastgmm::detail {
+
+/// One worker's decoded tile.
+template <class Scalar>
+struct ScannedTile {
+  kernel::Buffer<Scalar> rows;
+  kernel::Winners<Scalar> winners;
+  Index first = 0;
+  int count = 0;
+  int usable = 0;
+  int worker = 0;
+  int dim = 0;
+
+  void fit(int axes) {
+    dim = axes;
+    rows.resize((dim + 1) * kernel::row_stride);
+  }
+  bool is_usable(int lane) const { return rows[dim * kernel::row_stride + lane] != 0; }
+
+  /// Fills `winners`.
+  template <int Dim>
+  void label(kernel::Path path, const kernel::PackedMixture<Scalar>& mixture,
+             const kernel::LabelRules<Scalar>* rules = nullptr) {
+    winners.reach.fit(mixture);
+    kernel::LabelPass<Scalar, Dim> pass{mixture, rows.data(), count, winners, rules};
+    kernel::run(path, pass);
+  }
+
+  /// Overwrites the results of the points that are not usable.
+  template <class Value>
+  void mark_unusable(Value* results, Value mark) const {
+    for (int lane = 0; usable < count && lane < count; ++lane) {
+      if (!is_usable(lane)) results[lane] = mark;
+    }
+  }
+};
+
+template <class Scalar>
+class Scanner {
+ public:
+  /// Calls `visit(ScannedTile&)` for every tile of the source, in no fixed order.
+  template <class Visit>
+  void scan(kernel::Executor& executor, const PointSource<Scalar>& points, double operations,
+            const Visit& visit) {
+    constexpr Index chunk_points = 16 * Index{kernel::tile_points};
+    const bool shared = executor.workers.shares(operations);
+    tiles_.resize(std::max(tiles_.size(), shared ? executor.workers.threads() : 1));
+    const Index chunks = (points.size() + chunk_points - 1) / chunk_points;
+    executor.workers.for_each(chunks, shared, [&](Index chunk, int worker) {
+      ScannedTile<Scalar>& tile = tiles_[worker];
+      tile.worker = worker;
+      tile.fit(points.dim());
+      const Index last = std::min(points.size(), (chunk + 1) * chunk_points);
+      for (tile.first = chunk * chunk_points; tile.first < last; tile.first += tile.count) {
+        tile.count = static_cast<int>(std::min<Index>(kernel::tile_points, last - tile.first));
+        points.decode(tile.first, tile.count, tile.rows.data());
+        tile.usable = kernel::screen(executor.path, tile.rows.data(), tile.dim, tile.count);
+        visit(tile);
+      }
+    });
+  }
+
+ private:
+  List<ScannedTile<Scalar>> tiles_;
+};
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "fastgmm/kernel/elementary.hpp"
+#include "fastgmm/model/component.hpp"
+
+namespace fastgmm::detail {
+
+/// The inverse Cholesky factor of a covariance: the lower triangular W with W Σ Wᵀ = I. It comes
+/// in one sweep, without allocating, and compiles in a fraction of the time of Eigen's LLT.
+template <int Dim>
+class Whitening {
+ public:
+  /// Reads the upper triangle. False where the covariance is not positive definite.
+  bool compute(const Matrix<double, Dim>& covariance) {
+    const Index dim = covariance.rows();
+    rows_.resize(dim, dim);
+    precision_.resize(dim);
+    // First M Σ Mᵀ = diag(pivots), with a unit diagonal in M; `precision_` holds 1 / pivot.
+    log_determinant_ = 0;
+    for (Index i = 0; i < dim; ++i) {
+      double pivot = covariance(i, i);
+      for (Index k = 0; k < i; ++k) rows_(k, i) = 0;
+      rows_(i, i) = 1;
+      for (Index j = 0; j < i; ++j) {
+        double shared = 0;
+        for (Index k = 0; k <= j; ++k) shared += rows_(k, j) * covariance(k, i);
+        const double slope = shared * precision_(j);
+        pivot -= slope * shared;
+        for (Index k = 0; k <= j; ++k) rows_(k, i) -= slope * rows_(k, j);
+      }
+      if (!kernel::is_finite(pivot) || pivot < std::numeric_limits<double>::min()) return false;
+      precision_(i) = 1 / pivot;
+      log_determinant_ += std::log(pivot);
+    }
+    for (Index i = 0; i < dim; ++i) {
+      const double scale = std::sqrt(precision_(i));
+      precision_(i) = 0;
+      for (Index k = 0; k <= i; ++k) {
+        rows_(k, i) *= scale;
+        precision_(k) += rows_(k, i) * rows_(k, i);
+      }
+    }
+    return true;
+  }
+
+  /// As `compute`, but first widens a covariance too thin to survive rounding to `Scalar`.
+  template <class Scalar>
+  void compute_widening(Matrix<double, Dim>& covariance) {
+    constexpr double thinnest = 8.0 * std::numeric_limits<Scalar>::epsilon();
+    constexpr double smallest = 1024.0 * std::numeric_limits<Scalar>::min();
+    const Index dim = covariance.rows();
+    for (Index i = 0; i < dim; ++i) covariance(i, i) = std::max(covariance(i, i), smallest);
+    for (double widening = thinnest; widening < 1; widening *= 2) {
+      if (compute(covariance)) {
+        // The trace of the inverse correlation matrix bounds 1 / its smallest eigenvalue.
+        double trace = 0;
+        for (Index i = 0; i < dim; ++i) trace += covariance(i, i) * precision_(i);
+        if (trace * thinnest <= 1) return;
+      }
+      for (Index i = 0; i < dim; ++i) covariance(i, i) *= 1 + widening;
+    }
+    for (Index i = 0; i < dim; ++i) {
+      for (Index j = 0; j < i; ++j) covariance(i, j) = covariance(j, i) = 0;
+    }
+    compute(covariance);
+  }
+
+  /// W(row, column), for column <= row.
+  double operator()(Index row, Index column) const { return rows_(column, row); }
+  /// The diagonal of Σ⁻¹.
+  double precision(Index axis) const { return precision_(axis); }
+  double log_determinant() const { return log_determinant_; }
+
+  /// The log density at the mean.
+  double log_peak() const {
+    return -(static_cast<double>(rows_.rows()) * kernel::ln_2_pi + log_determinant_) / 2;
+  }
+
+  /// (a - b)ᵀ Σ⁻¹ (a - b), for anything indexed with parentheses.
+  template <class A, class B>
+  double squared_distance(const A& a, const B& b) const {
+    double sum = 0;
+    for (Index i = 0; i < rows_.rows(); ++i) {
+      double z = 0;
+      for (Index k = 0; k <= i; ++k) {
+        z += rows_(k, i) * (static_cast<double>(a(k)) - static_cast<double>(b(k)));
+      }
+      sum += z * z;
+    }
+    return sum;
+  }
+
+  /// The mean of ln N(x; mean, Σ) over points that have the moments of `points`.
+  double mean_log_density(const Vector<double, Dim>& mean, const Gaussian<Dim>& points) const {
+    double trace = 0;
+    for (Index i = 0; i < rows_.rows(); ++i) {
+      for (Index j = 0; j <= i; ++j) {
+        for (Index k = 0; k <= i; ++k) trace += rows_(j, i) * points.covariance(k, j) * rows_(k, i);
+      }
+    }
+    return log_peak() - (trace + squared_distance(points.mean, mean)) / 2;
+  }
+
+ private:
+  /// Column i holds row i of W.
+  Matrix<double, Dim> rows_;
+  Vector<double, Dim> precision_;
+  double log_determinant_ = 0;
+};
+
+}  // namespace fastgmm::detail
