@@ -1,0 +1,83 @@
+// The components during a search, and what is remembered about each.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "fastgmm/model/component.hpp"
+
+namespace fastgmm::detail {
+
+/// A component as it was when a move on it failed. The move is not tried again until it changes.
+struct Fingerprint {
+  double weight = 0;
+  double area = 0;
+
+  bool matches(double weight_now, double area_now) const {
+    return std::abs(weight_now - weight) < 0.15 * weight && std::abs(area_now - area) < 0.35;
+  }
+};
+
+struct History {
+  std::uint64_t identity = 0;
+  int age = 0;
+  double own_likelihood = std::numeric_limits<double>::lowest() / 2;
+  /// The log-determinant of the covariance.
+  double area = 0;
+  Fingerprint failed_split{};
+  Fingerprint failed_merge{};
+  /// What the failed split gained, less its price.
+  double split_surplus = 0;
+  bool was_forced = false;
+};
+
+template <int Dim>
+struct Population {
+  Gaussians<Dim> gaussians;
+  List<History> histories;
+  std::uint64_t next_identity = 0;
+
+  int size() const { return gaussians.size(); }
+
+  /// Gives every Gaussian a new history.
+  void begin() {
+    histories.clear();
+    while (histories.size() < size()) add_history();
+  }
+
+  Fingerprint fingerprint(int k) const { return {gaussians[k].weight, histories[k].area}; }
+  bool is_unchanged(int k, const Fingerprint& then) const {
+    return then.matches(gaussians[k].weight, histories[k].area);
+  }
+
+  /// Replaces component k. The heavier child inherits its identity.
+  void split(int k, const Gaussian<Dim>& a, const Gaussian<Dim>& b) {
+    gaussians[k] = a.weight >= b.weight ? a : b;
+    gaussians.push_back(a.weight >= b.weight ? b : a);
+    histories[k] = History{histories[k].identity};
+    add_history();
+  }
+
+  /// Removes the components without weight, keeps the order of the rest, and returns how many went.
+  int remove_dead() {
+    const int before = size();
+    int kept = 0;
+    for (int k = 0; k < before; ++k) {
+      if (gaussians[k].weight == 0) continue;
+      if (kept < k) {
+        gaussians[kept] = gaussians[k];
+        histories[kept] = histories[k];
+      }
+      ++kept;
+    }
+    gaussians.resize(kept);
+    histories.resize(kept);
+    return before - kept;
+  }
+
+ private:
+  void add_history() { histories.push_back(History{next_identity++}); }
+};
+
+}  // namespace fastgmm::detail

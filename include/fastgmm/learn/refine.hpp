@@ -1,0 +1,71 @@
+// Plain EM at a fixed size.
+#pragma once
+
+#include "fastgmm/learn/em.hpp"
+#include "fastgmm/learn/options.hpp"
+#include "fastgmm/model/mixture.hpp"
+
+namespace fastgmm {
+namespace detail {
+
+template <class Scalar, int Dim>
+Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const EmOptions& options,
+              kernel::Path path = kernel::widest_path()) {
+  validated(options);
+  require_dimension(input.points, mixture.packed().dim);
+  Sample<Scalar> sample;
+  Sampler<Scalar, Dim>().draw(path, input, input.points.size(), input.points.size(), nullptr,
+                              sample);
+  require_usable(input, sample);
+
+  Em<Scalar, Dim> em;
+  em.executor = kernel::Executor(options.threads);
+  em.executor.path = path;
+  em.shape = options.covariance;
+  em.use(sample);
+  em.floor.assign(mixture.dim(), 0, 0);
+  if (options.regularization > 0) FloorEstimator<Scalar, Dim>().estimate(sample, {}, em.floor);
+  for (double& variance : em.floor.blur) variance *= options.regularization;
+
+  Gaussians<Dim> gaussians;
+  copy_gaussians(mixture, gaussians);
+  Report report;
+  report.skipped = sample.skipped;
+  report.stop = StopReason::max_iterations;
+  for (double before = 0; report.iterations < options.max_iterations;) {
+    const double now = em.step(gaussians, sample.tiles.range());
+    const double gain = now - std::exchange(before, now);
+    if (++report.iterations > 1 && options.tolerance > 0 && gain < options.tolerance) {
+      report.stop = StopReason::converged;
+      break;
+    }
+  }
+  em.finish(gaussians);
+  Mixture<Scalar, Dim> result;
+  Packer<Scalar, Dim> packer;
+  result.assign(gaussians, packer);
+  report.log_likelihood = em.evaluate(result.packed(), sample.tiles.range());
+  mixture = std::move(result);
+  return report;
+}
+
+}  // namespace detail
+
+/// Runs EM on all the points, starting from `mixture` and replacing it.
+template <class Scalar, int Dim, class Points>
+Report refine(Mixture<Scalar, Dim>& mixture, const Points& points, const EmOptions& options = {}) {
+  const auto& source = detail::as_source<Scalar>(points);
+  return detail::refine(mixture, detail::Input<Scalar>(source), options);
+}
+
+template <class Scalar, int Dim, class Points, class Weights>
+Report refine(Mixture<Scalar, Dim>& mixture, const Points& points, const Weights& weights,
+              const EmOptions& options) {
+  const auto& source = detail::as_source<Scalar>(points);
+  const auto& weight_source = detail::as_weights(weights);
+  detail::Input<Scalar> input(source);
+  input.weigh(weight_source);
+  return detail::refine(mixture, input, options);
+}
+
+}  // namespace fastgmm

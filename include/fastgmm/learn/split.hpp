@@ -1,0 +1,131 @@
+// Ways to make two Gaussians of one.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "fastgmm/model/component.hpp"
+
+namespace fastgmm::detail {
+
+template <int Dim>
+void halve(const Gaussian<Dim>& parent, Gaussians<Dim>& children) {
+  children.resize(2);
+  for (auto& child : children) {
+    child = parent;
+    child.weight /= 2;
+  }
+}
+
+/// The segmentation paper's children.
+template <int Dim>
+void split_on_every_axis(const Gaussian<Dim>& parent, Gaussians<Dim>& children) {
+  halve(parent, children);
+  double side = 0.5;
+  for (auto& child : children) {
+    child.covariance.setZero();
+    for (Index i = 0; i < parent.mean.size(); ++i) {
+      child.mean(i) += side * std::sqrt(parent.covariance(i, i));
+      child.covariance(i, i) = parent.covariance(i, i) / 2;
+    }
+    side = -side;
+  }
+}
+
+/// A child's shares of its parent's weight and of its variance along an axis, and how far it moves,
+/// in standard deviations.
+struct ChildOnAxis {
+  double weight;
+  double shift;
+  double variance;
+};
+
+using AxisSplit = std::array<ChildOnAxis, 2>;
+
+/// The greedy paper's children.
+inline constexpr AxisSplit half_way_split{{{0.5, 0.5, 0.25}, {0.5, -0.5, 0.25}}};
+/// These keep the parent's moments. The uneven ones peel an end off a row of three groups, where
+/// an even split would cut the middle one.
+inline constexpr AxisSplit even_split{{{0.5, 0.8, 0.36}, {0.5, -0.8, 0.36}}};
+inline constexpr AxisSplit low_end_split{{{0.75, 0.4, 0.64}, {0.25, -1.2, 0.16}}};
+inline constexpr AxisSplit high_end_split{{{0.75, -0.4, 0.64}, {0.25, 1.2, 0.16}}};
+
+/// `axis` is one standard deviation long: axisᵀ Σ⁻¹ axis = 1.
+template <int Dim>
+void split_along(const Gaussian<Dim>& parent, const Vector<double, Dim>& axis,
+                 const AxisSplit& split, Gaussians<Dim>& children) {
+  halve(parent, children);
+  auto child = children.begin();
+  for (const auto& [weight, shift, variance] : split) {
+    child->weight = parent.weight * weight;
+    for (Index i = 0; i < axis.size(); ++i) {
+      child->mean(i) += shift * axis(i);
+      for (Index j = 0; j < axis.size(); ++j) {
+        child->covariance(j, i) -= (1 - variance) * (axis(i) * axis(j));
+      }
+    }
+    ++child;
+  }
+}
+
+/// A narrow child at `place`, with a share of the weight, inside a child like the parent.
+template <int Dim>
+void split_off(const Gaussian<Dim>& parent, const Vector<double, Dim>& place, double share,
+               double variance, Gaussians<Dim>& children) {
+  halve(parent, children);
+  children[0].weight = parent.weight * (1 - share);
+  children[1].weight = parent.weight * share;
+  children[1].mean = place;
+  children[1].covariance *= variance;
+}
+
+/// The principal axes of a covariance, longest first, by power iteration.
+template <int Dim>
+class PrincipalAxes {
+ public:
+  /// Lengths are compared in `units`, one for each axis; null means the data's own.
+  void begin(const Matrix<double, Dim>& covariance, const double* units) {
+    const Index dim = covariance.rows();
+    remaining_ = covariance;
+    metric_.resize(dim);
+    for (Index i = 0; i < dim; ++i) metric_(i) = units != nullptr ? 1 / (units[i] * units[i]) : 1;
+  }
+
+  /// One standard deviation along the next axis. Whether or not the iteration has converged, it
+  /// has the form Σu / √(uᵀΣu), so a split along it leaves the covariance positive definite.
+  const Vector<double, Dim>& next(int iterations) {
+    const Index dim = remaining_.rows();
+    Index widest = 0;
+    for (Index i = 1; i < dim; ++i) {
+      if (remaining_(i, i) * metric_(i) > remaining_(widest, widest) * metric_(widest)) widest = i;
+    }
+    // The small uneven terms keep the start from being exactly a lesser axis.
+    axis_.resize(dim);
+    direction_.resize(dim);
+    for (Index i = 0; i < dim; ++i) {
+      axis_(i) = (i == widest ? 1 : 0.01 / static_cast<double>(i + 2)) / std::sqrt(metric_(i));
+    }
+    for (int iteration = 0; iteration < iterations; ++iteration) {
+      for (Index i = 0; i < dim; ++i) direction_(i) = axis_(i) * metric_(i);
+      double variance = 0;
+      for (Index i = 0; i < dim; ++i) {
+        axis_(i) = 0;
+        for (Index j = 0; j < dim; ++j) axis_(i) += remaining_(j, i) * direction_(j);
+        variance += axis_(i) * direction_(i);
+      }
+      axis_ *= variance > 0 ? 1 / std::sqrt(variance) : 0;
+    }
+    for (Index i = 0; i < dim; ++i) {
+      for (Index j = 0; j < dim; ++j) remaining_(j, i) -= axis_(i) * axis_(j);
+    }
+    return axis_;
+  }
+
+ private:
+  Matrix<double, Dim> remaining_;
+  Vector<double, Dim> metric_;
+  Vector<double, Dim> direction_;
+  Vector<double, Dim> axis_;
+};
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,106 @@
+// Looks for the best two Gaussians for one component's own points.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+#include "fastgmm/learn/birth.hpp"
+#include "fastgmm/learn/split.hpp"
+#include "fastgmm/learn/workbench.hpp"
+
+namespace fastgmm::detail {
+
+template <class Scalar, int Dim>
+class Trial {
+ public:
+  /// Returns the children's gain less their price. The component's own points must be listed.
+  double run(Workbench<Scalar, Dim>& bench, int k) {
+    bench_ = &bench;
+    component_ = k;
+    points_ = bench.own_points.gather(&k, 1);
+    parent_.resize(1);
+    parent_[0] = bench.population.gaussians[k];
+    halve(parent_[0], best_);
+    if (points_.size == 0) return -bench.price.usual();
+    bench.em.step(parent_, points_);
+    parent_likelihood_ = bench.em.evaluate(parent_, points_);
+
+    best_surplus_ = std::numeric_limits<double>::lowest();
+    try_splits();
+    if (best_surplus_ <= 0) try_birth();
+    // The own points are a sample, whose weight is not quite the component's.
+    const double correction =
+        bench.population.gaussians[k].weight / (best_[0].weight + best_[1].weight);
+    for (auto& child : best_) child.weight *= correction;
+    return best_surplus_;
+  }
+
+  const Gaussians<Dim>& children() const { return best_; }
+
+ private:
+  /// Starts on each of the longest axes, and as a core inside a halo. The best start goes on.
+  void try_splits() {
+    const Gaussian<Dim>& parent = parent_[0];
+    const double clear_win = 3.0 * bench_->price.usual();
+    constexpr int power_iterations = 8;
+    constexpr int audition_steps = 3;
+    axes_.begin(parent.covariance, bench_->em.floor.extent.data());
+    for (int axis = 0; axis < std::min(points_.dim, 2) && best_surplus_ < clear_win; ++axis) {
+      const auto& direction = axes_.next(power_iterations);
+      for (const AxisSplit* split : {&even_split, &low_end_split, &high_end_split}) {
+        if (split != &even_split && (axis > 0 || best_surplus_ >= clear_win)) break;
+        split_along(parent, direction, *split, children_);
+        compete(audition_steps);
+      }
+    }
+    if (best_surplus_ < clear_win) {
+      split_off(parent, parent.mean, 0.5, 0.4, children_);
+      children_[0].covariance *= 1.6;
+      compete(audition_steps);
+    }
+    const double tolerance = 0.005 * bench_->price.usual();
+    // Children that do not yet pay get longer, as EM leaves a saddle slowly.
+    const int steps = best_surplus_ > 0 ? 8 : 20;
+    best_surplus_ = surplus(bench_->em.converge(best_, points_, steps, tolerance), best_);
+  }
+
+  void try_birth() {
+    const double total = parent_[0].weight * bench_->sample.weight;
+    birthplace_.find(bench_->em, parent_, points_, total);
+    const double promising = 0.2 * bench_->price.lowest() * bench_->sample.weight;
+    if (birthplace_.gain <= promising) return;
+    split_off(parent_[0], birthplace_.place, std::min(0.5, birthplace_.weight / total),
+              birthplace_.narrowing, children_);
+    constexpr int birth_steps = 5;
+    compete(birth_steps, 0);
+  }
+
+  /// Runs a few steps on `children_`, which replace the best if they beat them and `least`.
+  void compete(int steps, double least = std::numeric_limits<double>::lowest()) {
+    double log_likelihood = 0;
+    for (int step = 0; step < steps; ++step) log_likelihood = bench_->em.step(children_, points_);
+    const double found = surplus(log_likelihood, children_);
+    if (found <= std::max(best_surplus_, least)) return;
+    best_surplus_ = found;
+    std::swap(best_, children_);
+  }
+
+  double surplus(double log_likelihood, const Gaussians<Dim>& children) const {
+    return log_likelihood - parent_likelihood_ -
+           bench_->price.of_split(bench_->population.gaussians, component_, children[0],
+                                  children[1]);
+  }
+
+  Workbench<Scalar, Dim>* bench_ = nullptr;
+  kernel::TileRange<Scalar> points_;
+  Gaussians<Dim> parent_;
+  Gaussians<Dim> children_;
+  Gaussians<Dim> best_;
+  int component_ = 0;
+  double parent_likelihood_ = 0;
+  double best_surplus_ = 0;
+  PrincipalAxes<Dim> axes_;
+  Birthplace<Scalar, Dim> birthplace_;
+};
+
+}  // namespace fastgmm::detail
