@@ -1,0 +1,12 @@
+// Everything but baselines/ and interop/, which are included one by one.
+#pragma once
+
+#define FASTGMM_VERSION_MAJOR 0
+#define FASTGMM_VERSION_MINOR 1
+#define FASTGMM_VERSION_PATCH 0
+
+#include "fastgmm/learn/fast_gmm.hpp"
+#include "fastgmm/learn/refine.hpp"
+#include "fastgmm/model/distance.hpp"
+#include "fastgmm/vision/paint.hpp"
+#include "fastgmm/vision/segment.hpp"

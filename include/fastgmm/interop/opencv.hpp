@@ -1,0 +1,78 @@
+// cv::Mat in and out. Link OpenCV's core module.
+#pragma once
+
+#include <opencv2/core.hpp>
+#include <type_traits>
+
+#include "fastgmm/vision/paint.hpp"
+
+namespace fastgmm {
+namespace detail {
+
+inline void require_plane(const cv::Mat& image) {
+  if (image.empty()) refuse("the cv::Mat is empty");
+  require_equal("the cv::Mat's number of dimensions", image.dims, 2);
+}
+
+}  // namespace detail
+
+/// Reads the matrix in place, in the given format. As in OpenCV, yuyv and uyvy are CV_8UC2, and
+/// nv12 is CV_8UC1 with half as many rows again.
+inline ImageView image_view(const cv::Mat& image, PixelFormat format) {
+  detail::require_plane(image);
+  const bool planar = format == PixelFormat::nv12;
+  if (planar && image.rows % 3 != 0)
+    detail::refuse("an nv12 cv::Mat's rows", image.rows, "a multiple of 3");
+  detail::require_equal("the cv::Mat's bytes in a row",
+                        image.elemSize() * static_cast<std::size_t>(image.cols),
+                        ImageView::row_bytes(format, image.cols));
+  const ImageView view(image.data, image.cols, planar ? image.rows / 3 * 2 : image.rows, format,
+                       static_cast<Index>(image.step[0]));
+  const int depth = view.value_bytes() == 1 ? CV_8U : (view.value_bytes() == 2 ? CV_16U : CV_32F);
+  if (image.depth() != depth) {
+    detail::refuse("the cv::Mat's type " + cv::typeToString(image.type()) +
+                   " does not fit the pixel format");
+  }
+  return view;
+}
+
+/// Reads the matrix in place, as OpenCV's usual gray, BGR or BGRA.
+inline ImageView image_view(const cv::Mat& image) {
+  detail::require_plane(image);
+  switch (image.type()) {
+    case CV_8UC1: return image_view(image, PixelFormat::mono8);
+    case CV_8UC3: return image_view(image, PixelFormat::bgr8);
+    case CV_8UC4: return image_view(image, PixelFormat::bgra8);
+    case CV_16UC1: return image_view(image, PixelFormat::mono16);
+    case CV_16UC3: return image_view(image, PixelFormat::bgr16);
+    case CV_16UC4: return image_view(image, PixelFormat::bgra16);
+    case CV_32FC1: return image_view(image, PixelFormat::mono32f);
+    case CV_32FC3: return image_view(image, PixelFormat::bgr32f);
+    case CV_32FC4: return image_view(image, PixelFormat::bgra32f);
+    default:
+      detail::refuse("the cv::Mat's type is " + cv::typeToString(image.type()) +
+                     ", but must be 8U, 16U or 32F with 1, 3 or 4 channels, or come with a format");
+  }
+}
+
+/// A copy of labels, a mask or probabilities. OpenCV has no unsigned 32-bit type, so such labels
+/// become CV_32S, with -1 where there is none.
+template <class Value>
+cv::Mat to_mat(const Image<Value>& image) {
+  using Element = std::conditional_t<std::is_same_v<Value, std::uint32_t>, std::int32_t, Value>;
+  return cv::Mat(static_cast<int>(image.rows()), static_cast<int>(image.cols()),
+                 cv::traits::Type<Element>::value, const_cast<Value*>(image.data()))
+      .clone();
+}
+
+/// A BGR copy.
+inline cv::Mat to_mat(const Picture& picture) {
+  const cv::Mat rgb(picture.height, picture.width, CV_8UC3,
+                    const_cast<std::uint8_t*>(picture.rgb.data()));
+  cv::Mat bgr(rgb.size(), CV_8UC3);
+  const int reversal[] = {0, 2, 1, 1, 2, 0};
+  cv::mixChannels(&rgb, 1, &bgr, 1, reversal, 3);
+  return bgr;
+}
+
+}  // namespace fastgmm

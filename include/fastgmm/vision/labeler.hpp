@@ -1,0 +1,65 @@
+// Labels every pixel with a model.
+#pragma once
+
+#include <algorithm>
+
+#include "fastgmm/vision/pixel_source.hpp"
+#include "fastgmm/vision/segmentation.hpp"
+
+namespace fastgmm::detail {
+
+/// In standard deviations. A Gaussian in three dimensions has 0.015% of its points farther out.
+inline constexpr double taught_reach = 4.5;
+
+inline bool is_taught(const ColorModel& model, Label label) {
+  return std::find(model.taught.begin(), model.taught.end(), label) != model.taught.end();
+}
+
+inline void require_consistent(const ColorModel& model) {
+  require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
+}
+
+class Labeler {
+ public:
+  /// A component claims no pixel beyond `max_distance` standard deviations, unless that is 0.
+  void label(kernel::Executor& executor, const ImageView& image, const ColorModel& model,
+             double max_distance, Image<Label>& labels) {
+    const PixelSource pixels(image, model.space, executor.path);
+    labels.resize(image.height(), image.width());
+    if (model.mixture.empty()) {
+      std::fill_n(labels.data(), labels.size(), no_label);
+      return;
+    }
+    const auto& packed = model.mixture.packed();
+    set_rules(model, max_distance);
+    const double operations = kernel::operations(packed, pixels.size()) / 3;
+    scanner_.scan(executor, pixels, operations, [&](ScannedTile<float>& tile) {
+      tile.label<3>(executor.path, packed, &rules_);
+      std::copy_n(tile.winners.name, tile.count, labels.data() + tile.first);
+      tile.mark_unusable(labels.data() + tile.first, no_label);
+    });
+    executor.workers.rest();
+  }
+
+ private:
+  void set_rules(const ColorModel& model, double max_distance) {
+    rules_.unclaimed = no_label;
+    rules_.components.clear();
+    for (const Label label : model.labels) {
+      const double reach = is_taught(model, label) ? taught_reach : max_distance;
+      kernel::LabelRule<float> rule{label};
+      if (reach > 0) {
+        const float peak =
+            *model.mixture.packed().record(static_cast<int>(rules_.components.size()));
+        rule.gate = static_cast<float>(
+            std::max<double>(peak - reach * reach / 2 * kernel::log2_e, rule.gate));
+      }
+      rules_.components.push_back(rule);
+    }
+  }
+
+  Scanner<float> scanner_;
+  kernel::LabelRules<float> rules_;
+};
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "fastgmm/model/mixture.hpp"
+#include "fastgmm/vision/color_space.hpp"
+
+namespace fastgmm {
+
+using Label = std::uint16_t;
+/// Marks a pixel with no data, or one that no class claims.
+inline constexpr Label no_label = 0xFFFF;
+
+/// One value for each pixel, indexed (y, x), with rows adjacent in memory.
+template <class Value>
+using Image =
+    Eigen::Matrix<Value, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor | Eigen::DontAlign>;
+
+struct ColorModel {
+  ColorSpace space = ColorSpace::rgb;
+  Mixture<float, 3> mixture;
+  /// Each component's label.
+  std::vector<Label> labels;
+  /// The labels that a Segmenter was taught. Their components claim only nearby colors.
+  std::vector<Label> taught;
+};
+
+struct Segmentation {
+  Image<Label> labels;
+  ColorModel model;
+};
+
+}  // namespace fastgmm
