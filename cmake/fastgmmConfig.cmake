@@ -1,0 +1,7 @@
+include("${CMAKE_CURRENT_LIST_DIR}/fastgmmDependencies.cmake")
+if(fastgmm_MISSING)
+  set(fastgmm_FOUND FALSE)
+  set(fastgmm_NOT_FOUND_MESSAGE "${fastgmm_MISSING}")
+  return()
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/fastgmmTargets.cmake")

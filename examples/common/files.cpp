@@ -1,0 +1,99 @@
+#include "examples/common/files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace examples {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(const std::string& action, const Path& path, const std::string& cause) {
+  throw std::runtime_error("cannot " + action + " '" + path.string() + "': " + cause);
+}
+
+cv::Mat over_white(const cv::Mat& bgra) {
+  const double white = bgra.depth() == CV_8U ? 255 : (bgra.depth() == CV_16U ? 65535 : 1);
+  cv::Mat color;
+  cv::Mat alpha;
+  cv::cvtColor(bgra, color, cv::COLOR_BGRA2BGR);
+  cv::extractChannel(bgra, alpha, 3);
+  cv::cvtColor(alpha, alpha, cv::COLOR_GRAY2BGR);
+  const cv::Mat ink = cv::Scalar::all(white) - color;
+  return cv::Scalar::all(white) - cv::Mat(ink.mul(alpha, 1 / white));
+}
+
+bool same_file(const Path& a, const Path& b) {
+  std::error_code missing;
+  return fs::equivalent(a, b, missing) ||
+         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
+}
+
+}  // namespace
+
+QuietCodecs::QuietCodecs() : saved_(dup(STDERR_FILENO)) {
+  const int nowhere = open("/dev/null", O_WRONLY);
+  dup2(nowhere, STDERR_FILENO);
+  close(nowhere);
+}
+
+QuietCodecs::~QuietCodecs() {
+  dup2(saved_, STDERR_FILENO);
+  close(saved_);
+}
+
+cv::Mat read_image(const Path& path) {
+  if (!std::ifstream(path)) fail("read", path, std::strerror(errno));
+  const QuietCodecs quiet;
+  try {
+    // No one mode of imread both keeps alpha and applies the EXIF rotation.
+    const cv::Mat stored = cv::imread(path.string(), cv::IMREAD_UNCHANGED);
+    if (stored.empty()) fail("read", path, "it is damaged, or not an image that OpenCV decodes");
+    if (stored.channels() == 4) return over_white(stored);
+    return cv::imread(path.string(), cv::IMREAD_COLOR | cv::IMREAD_ANYDEPTH);
+  } catch (const cv::Exception& error) {
+    fail("read", path, error.err);
+  }
+}
+
+void write_image(const Path& path, const cv::Mat& image) {
+  std::vector<uchar> bytes;
+  try {
+    const QuietCodecs quiet;
+    if (!cv::imencode(path.extension().string(), image, bytes))
+      fail("write", path, "it cannot be encoded");
+  } catch (const cv::Exception& error) {
+    fail("write", path, error.err);
+  }
+  std::ofstream file(path, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(bytes.data()),
+             static_cast<std::streamsize>(bytes.size()));
+  file.close();
+  if (!file) fail("write", path, std::strerror(errno));
+}
+
+void require_safe_outputs(const std::vector<Path>& inputs, const std::vector<Path>& outputs) {
+  for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+    if (output->empty()) continue;
+    if (!fs::is_directory(fs::absolute(*output).parent_path())) {
+      fail("write", *output, "its folder does not exist");
+    }
+    for (const Path& input : inputs) {
+      if (!input.empty() && same_file(input, *output)) fail("write", *output, "it is an input");
+    }
+    for (auto other = outputs.begin(); other != output; ++other) {
+      if (!other->empty() && same_file(*other, *output))
+        fail("write", *output, "it is named twice");
+    }
+  }
+}
+
+}  // namespace examples
