@@ -8,5 +8,6 @@
 #include "fastgmm/learn/fast_gmm.hpp"
 #include "fastgmm/learn/refine.hpp"
 #include "fastgmm/model/distance.hpp"
+#include "fastgmm/vision/depth_view.hpp"
 #include "fastgmm/vision/paint.hpp"
 #include "fastgmm/vision/segment.hpp"
