@@ -10,4 +10,6 @@
 #include "fastgmm/model/distance.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 #include "fastgmm/vision/paint.hpp"
+#include "fastgmm/vision/probability.hpp"
 #include "fastgmm/vision/segment.hpp"
+#include "fastgmm/vision/segmenter.hpp"

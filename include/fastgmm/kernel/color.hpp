@@ -85,6 +85,9 @@ FASTGMM_INLINE P cube_root(const P& x) {
   return x * r * r;
 }
 
+/// Added to each channel, so that the noise of dark pixels makes no hue.
+inline constexpr float chromaticity_gray = 1.0F / 128;
+
 /// From R, G and B, where `white` is full scale, to another space. NaN stays NaN.
 struct ConvertColors {
   using Scalar = float;
@@ -152,11 +155,10 @@ struct ConvertColors {
     color[2] = (f[1] - f[2]) * P::all(200);
   }
 
-  /// R and G as shares of the sum, and log2 of the mean. A little gray is added first, so that the
-  /// noise of dark pixels makes no hue.
+  /// R and G as shares of the sum, and log2 of the mean.
   template <class P>
   static FASTGMM_INLINE void chromaticity(P (&color)[3]) {
-    constexpr float gray = 1.0F / 128;
+    constexpr float gray = chromaticity_gray;
     const P sum = color[0] + color[1] + color[2] + P::all(3 * gray);
     const P per_sum = P::all(1) / sum;
     color[0] = (color[0] + P::all(gray)) * per_sum;

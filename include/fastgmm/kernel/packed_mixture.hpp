@@ -28,6 +28,9 @@ inline constexpr T log_of_zero = std::numeric_limits<T>::lowest() / 4;
 template <class T>
 inline constexpr int exact_cutoff = std::numeric_limits<T>::digits + 6;
 
+/// Bounds cost as much as a few components, and a box in many dimensions bounds little.
+constexpr bool skips_components(int size, int dim) { return size >= 20 && dim <= 6; }
+
 /// Each record holds c, μ and a lower triangular W, with
 /// log2(weight × density at x) = offset + c - |W (x - μ)|².
 template <class T>
@@ -46,17 +49,20 @@ struct PackedMixture {
   T* record(int k) { return records.data() + k * record_size(dim); }
   const T* record(int k) const { return records.data() + k * record_size(dim); }
 
+  void resize(int components, int axes) {
+    size = components;
+    dim = axes;
+    records.resize(size * record_size(dim));
+    columns.assign(skips_components(size, dim) ? (record_size(dim) + dim) * padded(size) : 0, 0);
+  }
+
+  /// Where the columns go on: each component's W for one axis alone.
+  T* marginals(int axis) { return columns.data() + (record_size(dim) + axis) * padded(size); }
+
   /// Call after the records change.
   void transpose() {
-    // Bounds cost as much as a few components, and a box in many dimensions bounds little.
-    constexpr int fewest_components = 20;
-    constexpr int most_axes = 6;
-    columns.clear();
-    if (size < fewest_components || dim > most_axes) return;
-    const Index stride = padded(size);
-    columns.assign(record_size(dim) * stride, 0);
-    for (int k = 0; k < size; ++k) {
-      for (Index i = 0; i < record_size(dim); ++i) columns[i * stride + k] = record(k)[i];
+    for (int k = 0; !columns.empty() && k < size; ++k) {
+      for (Index i = 0; i < record_size(dim); ++i) columns[i * padded(size) + k] = record(k)[i];
     }
   }
 };

@@ -17,6 +17,7 @@ FASTGMM_INLINE typename P::Scalar fold_row(const typename P::Scalar* row, int co
 
 /// Writes, for each component, a bound on its log joint over the box around the tile's points.
 /// In a box of center m and half-size h, |Σ Wij (xj - μj)| >= |Σ Wij (mj - μj)| - Σ |Wij| hj.
+/// That is weak for a slanted component, so the distance on each single axis is a bound too.
 template <class P, int Dim, class T>
 FASTGMM_INLINE void bound_log_joints(const PackedMixture<T>& mixture, const T* rows, int count,
                                      T* box, T* bounds) {
@@ -33,8 +34,13 @@ FASTGMM_INLINE void bound_log_joints(const PackedMixture<T>& mixture, const T* r
   for (int k = 0; k < mixture.size; k += P::width) {
     const T* column = mixture.columns.data() + k;
     const T* whiten = column + (1 + dim) * stride;
-    P bound = P::load(column);
+    const P peak = P::load(column);
+    P bound = peak;
+    P axis_gap = P::all(0);
     for (int i = 0; i < dim; ++i) {
+      const P outside =
+          magnitude(P::all(center[i]) - P::load(column + (1 + i) * stride)) - P::all(half[i]);
+      axis_gap = larger(outside * P::load(column + (record_size(dim) + i) * stride), axis_gap);
       P middle = P::all(0);
       P spread = P::all(0);
       for (int j = 0; j <= i; ++j, whiten += stride) {
@@ -45,6 +51,7 @@ FASTGMM_INLINE void bound_log_joints(const PackedMixture<T>& mixture, const T* r
       const P gap = larger(magnitude(middle) - spread, P::all(0));
       bound = multiply_subtract(gap, gap, bound);
     }
+    bound = smaller(multiply_subtract(axis_gap, axis_gap, peak), bound);
     larger(bound, P::all(log_of_zero<T>)).store(bounds + k);
   }
 }
@@ -57,8 +64,10 @@ struct Reach {
   Buffer<int> visited;
 
   void fit(const PackedMixture<T>& mixture) {
-    if (!mixture.columns.empty()) bounds.resize(padded(mixture.size) + 2 * mixture.dim);
-    visited.resize(mixture.size + 1);
+    // With room to spare, so that a mixture that grows a little causes no allocation.
+    constexpr int ample = 64;
+    bounds.resize(padded(std::max(ample, mixture.size)) + 2 * mixture.dim);
+    visited.resize(std::max(ample, mixture.size) + 1);
   }
 };
 
@@ -82,21 +91,24 @@ FASTGMM_INLINE int for_each_in_reach(const PackedMixture<T>& mixture, const T* r
     }
   };
   // The most promising go first. What they achieve at the worst point rules out most others.
-  constexpr T promising = 12;
+  T step = 16;
   T threshold = 0;
   if (skips) {
     bound_log_joints<P, Dim>(mixture, rows, count, bounds + padded(size), bounds);
     std::fill(bounds + size, bounds + padded(size), log_of_zero<T>);
-    threshold = fold_row<Fold::largest, P>(bounds, size) - promising;
+    threshold = fold_row<Fold::largest, P>(bounds, size) - step;
     list_between(threshold, std::numeric_limits<T>::max());
   } else {
     for (; listed < size; ++listed) list[listed] = listed;
   }
-  const int first_round = listed;
   for (int turn = 0; turn < listed; ++turn) {
     visit(list[turn], turn);
-    if (skips && turn + 1 == first_round) {
-      list_between(fold_row<Fold::smallest, P>(best, count) - margin, threshold);
+    if (!skips || turn + 1 < listed) continue;
+    const T needed = fold_row<Fold::smallest, P>(best, count) - margin;
+    while (turn + 1 == listed && listed < size && threshold > needed) {
+      step *= 2;
+      const T above = std::exchange(threshold, std::max(needed, threshold - step - margin));
+      list_between(threshold, above);
     }
   }
   return listed;

@@ -35,9 +35,10 @@ class Em {
   /// Returns the log-likelihood from before the step.
   double step(Gaussians<Dim>& gaussians, const Tiles& tiles) {
     const double* sums = sweep_.sum(executor, pack(gaussians), tiles, true);
+    moves_.resize(gaussians.size());
     for (int k = 0; k < gaussians.size(); ++k) {
-      maximize(sums + kernel::first_moment + k * kernel::record_size(tiles.dim),
-               packed_.record(k) + 1, gaussians[k]);
+      moves_[k] = maximize(sums + kernel::first_moment + k * kernel::record_size(tiles.dim),
+                           packed_.record(k) + 1, gaussians[k]);
     }
     return log_likelihood(packed_, sums);
   }
@@ -99,6 +100,9 @@ class Em {
   /// The log-determinant of component k when it was last packed.
   double area(int k) const { return areas_[k]; }
 
+  /// How far the last step moved its mean, in standard deviations.
+  double move(int k) const { return moves_[k]; }
+
   /// Gives a covariance the chosen shape, and no less than the noise.
   void constrain(Matrix<double, Dim>& covariance) {
     const Index dim = covariance.rows();
@@ -149,17 +153,19 @@ class Em {
     return (sums[0] + sums[1] * mixture.offset) * per_weight_ * kernel::ln_2;
   }
 
-  /// The moments are about `center`. A component that no point reaches keeps its place.
-  void maximize(const double* moments, const Scalar* center, Gaussian<Dim>& gaussian) {
+  /// The moments are about `center`. A component that no point reaches keeps its place. Returns how
+  /// far the mean moved.
+  double maximize(const double* moments, const Scalar* center, Gaussian<Dim>& gaussian) {
     constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
     const bool reached = moments[0] > std::numeric_limits<Scalar>::min() / epsilon;
     gaussian.weight = reached ? moments[0] * per_weight_ : 0;
-    if (!reached) return;
+    if (!reached) return 0;
     const Index dim = gaussian.mean.size();
     const double per_mass = 1 / moments[0];
     const double handful = floor.handful_blur(gaussian.weight * count);
     const double* first = moments + 1;
     const double* second = first + dim;
+    double squared_move = 0;
     for (Index i = 0; i < dim; ++i) {
       const double shift = first[i] * per_mass;
       gaussian.mean(i) = center[i] + shift;
@@ -171,8 +177,10 @@ class Em {
       const double error = 4 * epsilon * shift * shift;
       gaussian.covariance(i, i) =
           std::max(gaussian.covariance(i, i), error) + floor.variance(i, handful);
+      if (shift != 0) squared_move += shift * shift / gaussian.covariance(i, i);
     }
     constrain(gaussian.covariance);
+    return std::sqrt(squared_move);
   }
 
   kernel::Sweep<Scalar, Dim> sweep_;
@@ -180,6 +188,7 @@ class Em {
   Packer<Scalar, Dim> packer_;
   Whitening<Dim> whitening_;
   kernel::Buffer<double> areas_;
+  kernel::Buffer<double> moves_;
   double per_weight_ = 1;
 };
 

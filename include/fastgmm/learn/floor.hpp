@@ -7,7 +7,8 @@
 #include <cmath>
 #include <limits>
 
-#include "fastgmm/learn/sample.hpp"
+#include "fastgmm/learn/lattice.hpp"
+#include "fastgmm/learn/sampler.hpp"
 #include "fastgmm/model/whitening.hpp"
 
 namespace fastgmm::detail {
@@ -67,6 +68,7 @@ class FloorEstimator {
   void measure(const Sample<Scalar>& sample, Floor& floor) {
     const int dim = sample.tiles.dim();
     coarsest_step_ = 0;
+    has_regular_axis_ = false;
     take_points(sample);
     floor.assign(dim, 0, 0);
     ranges_.resize(2 * Index{dim});
@@ -76,7 +78,10 @@ class FloorEstimator {
       const double extent = floor.extent[axis];
       if (extent > 0 && (shortest == 0 || extent < shortest)) shortest = extent;
     }
+    const double step =
+        has_regular_axis_ || dim == 1 ? 0 : lattice_step(values_.data(), count_, dim);
     for (int axis = 0; axis < dim; ++axis) {
+      if (4 * step < shortest) floor.blur[axis] = std::max(floor.blur[axis], step * step / 12);
       if (floor.extent[axis] == 0) fill_constant_axis(axis, shortest, floor);
     }
     if (count_ > dim) lift_dependent_axes(floor);
@@ -129,7 +134,9 @@ class FloorEstimator {
     const double step = gaps[gap_count / 10];
     Index alike = 0;
     for (Index i = 0; i < gap_count; ++i) alike += std::abs(gaps[i] - step) < 0.02 * step ? 1 : 0;
-    const bool rounded = alike >= 3 && alike * 6 >= gap_count && gap_count + 1 < count_;
+    const bool regular = alike >= 3 && alike * 6 >= gap_count;
+    const bool rounded = regular && gap_count + 1 < count_;
+    has_regular_axis_ |= regular;
     constexpr double finest = 1e6;
     const double spacing = extent / std::clamp(input_count, static_cast<double>(count_), finest);
     const double resolution = rounded ? step : spacing;
@@ -188,6 +195,7 @@ class FloorEstimator {
   kernel::Buffer<double> ranges_;
   Index count_ = 0;
   double coarsest_step_ = 0;
+  bool has_regular_axis_ = false;
   Gaussian<Dim> spread_;
   Vector<double, Dim> offset_;
   Whitening<Dim> whitening_;

@@ -3,31 +3,32 @@
 
 #include <algorithm>
 
+#include "fastgmm/learn/ranking.hpp"
 #include "fastgmm/learn/trial.hpp"
 
 namespace fastgmm::detail {
-
-/// An index with a key to sort by. Ties go to the lower index, so every library sorts alike.
-struct Ranked {
-  double key;
-  int index;
-
-  bool operator<(const Ranked& other) const {
-    return key < other.key || (key == other.key && index < other.index);
-  }
-};
-
-using Ranking = kernel::Buffer<Ranked>;
-
-inline void sort(Ranking& ranking) { std::sort(ranking.begin(), ranking.end()); }
 
 template <class Scalar, int Dim>
 class Guard {
  public:
   /// Tries the candidates, and makes the best splits, up to `most`, whose surplus is above
-  /// `least_surplus`. Returns how many it made.
-  int split(Workbench<Scalar, Dim>& bench, const Ranking& candidates, int most,
-            double least_surplus = 0) {
+  /// `least_surplus`. Says whether it made any.
+  bool split(Workbench<Scalar, Dim>& bench, const Ranking& candidates, int most,
+             double least_surplus) {
+    try_each(bench, candidates, least_surplus, false);
+    for (History& history : bench.population.histories) history.age = 0;
+    return accept(bench, candidates, most);
+  }
+
+  /// The same, for births alone. They are cheap enough to try in every update.
+  bool give_birth(Workbench<Scalar, Dim>& bench, const Ranking& candidates, int most) {
+    try_each(bench, candidates, 0, true);
+    return accept(bench, candidates, most);
+  }
+
+ private:
+  void try_each(Workbench<Scalar, Dim>& bench, const Ranking& candidates, double least_surplus,
+                bool births_only) {
     Population<Dim>& population = bench.population;
     wanted_.assign(population.size(), false);
     for (const Ranked& candidate : candidates) wanted_[candidate.index] = true;
@@ -37,29 +38,28 @@ class Guard {
     children_.resize(std::max(children_.size(), 2 * static_cast<int>(candidates.size())));
     for (int i = 0; i < candidates.size(); ++i) {
       const int k = candidates[i].index;
-      const double surplus = trial_.run(bench, k);
-      population.histories[k].split_surplus = surplus;
+      const double surplus = trial_.run(bench, k, births_only);
       if (surplus > least_surplus) {
         passed_.push_back({-surplus, i});
         children_[2 * i] = trial_.children()[0];
         children_[2 * i + 1] = trial_.children()[1];
-      } else {
+      } else if (!births_only) {
+        population.histories[k].split_surplus = surplus;
         population.histories[k].failed_split = population.fingerprint(k);
       }
     }
-    sort(passed_);
-    int count = 0;
-    for (const Ranked& pass : passed_) {
-      if (count == most) break;
-      population.split(candidates[pass.index].index, children_[2 * pass.index],
-                       children_[2 * pass.index + 1]);
-      ++count;
-    }
-    for (History& history : population.histories) history.age = 0;
-    return count;
   }
 
- private:
+  bool accept(Workbench<Scalar, Dim>& bench, const Ranking& candidates, int most) {
+    sort(passed_);
+    const int count = std::min(most, static_cast<int>(passed_.size()));
+    for (int rank = 0; rank < count; ++rank) {
+      const int i = passed_[rank].index;
+      bench.population.split(candidates[i].index, children_[2 * i], children_[2 * i + 1]);
+    }
+    return bench.note_moves(bench.report.splits, count);
+  }
+
   Trial<Scalar, Dim> trial_;
   kernel::Buffer<bool> wanted_;
   Ranking passed_;

@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fastgmm/learn/guard.hpp"
+#include "fastgmm/learn/ranking.hpp"
+#include "fastgmm/learn/workbench.hpp"
 #include "fastgmm/model/merge.hpp"
 
 namespace fastgmm::detail {
@@ -105,7 +106,7 @@ class Merges {
 
   double price_of(int k) {
     const auto& gaussians = bench_->population.gaussians;
-    return bench_->price.of(gaussians[k], gaussians, k);
+    return bench_->price.hysteresis * bench_->price.of(gaussians[k], gaussians, k);
   }
 
   /// The log-likelihood lost on the pair's own points, less the price saved.
@@ -136,13 +137,18 @@ class Merges {
 
   /// A light component that spans several others has no one partner to merge with.
   bool remove_stray() {
+    // In prices: a heavier component is too costly to lose.
+    constexpr double light = 6;
     auto& gaussians = bench_->population.gaussians;
     for (int k = 0; k < gaussians.size(); ++k) {
       const double weight = gaussians[k].weight;
-      if (weight > std::min(0.5, 3 * bench_->price.usual())) continue;
+      double& in_prices = bench_->population.histories[k].removal_loss;
+      in_prices = std::numeric_limits<double>::max();
+      if (weight > std::min(0.5, light * bench_->price.usual())) continue;
       const double loss =
           bench_->own_points.loss_without(k) / bench_->sample.weight + std::log1p(-weight);
-      if (loss >= price_of(k)) continue;
+      in_prices = loss / price_of(k);
+      if (in_prices >= 1) continue;
       gaussians[k].weight = 0;
       return true;
     }

@@ -32,6 +32,10 @@ struct Options {
   std::vector<double> noise;
   /// How many independent points the input is worth. 0: count them.
   double effective_count = 0;
+  /// The share of the past's weight that each update forgets.
+  double forgetting = 0.1;
+  /// Merge the components that have no dip in density between them.
+  bool one_per_cluster = false;
   int threads = 1;
   int max_iterations = 10000;
   /// Called after each iteration. Returning false stops the fit.
@@ -54,6 +58,13 @@ struct Options {
   /// Without the guard: return the likeliest mixture seen, and not the last.
   bool keep_best = true;
   bool final_em = true;
+
+  /// One component for each group that a person would see, also where groups are not Gaussian.
+  static Options clusters() {
+    Options options;
+    options.one_per_cluster = true;
+    return options;
+  }
 
   /// The rules of Greggio, Bernardino and Santos-Victor, "Image Segmentation for Robots: Fast
   /// Self-Adapting Gaussian Mixture Model". It gives no rates; the result depends on `area_rate`.
@@ -112,6 +123,7 @@ inline const Options& validated(const Options& options) {
   if (!kernel::is_finite(options.effective_count) || options.effective_count != 0) {
     require_at_least("effective_count", options.effective_count, 1);
   }
+  require_between("forgetting", options.forgetting, 0, 1);
   require_between("threads", options.threads, 1, thread_limit);
   require_at_least("max_iterations", options.max_iterations, 1);
   require_at_least("likelihood_threshold", options.likelihood_threshold, 0);

@@ -66,6 +66,12 @@ class OwnPoints {
     return loss;
   }
 
+  void reserve(Index entries) {
+    lanes_.reserve(entries);
+    weights_.reserve(entries);
+    gathered_.reserve(kernel::tiles_for(entries));
+  }
+
  private:
   /// A smaller responsibility is either raised to this or dropped, with odds that keep its
   /// expected value. Plain dropping would trim every tail, and Gaussians would not look Gaussian.

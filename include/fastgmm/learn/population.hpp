@@ -13,9 +13,11 @@ namespace fastgmm::detail {
 struct Fingerprint {
   double weight = 0;
   double area = 0;
+  double travel = 0;
 
-  bool matches(double weight_now, double area_now) const {
-    return std::abs(weight_now - weight) < 0.15 * weight && std::abs(area_now - area) < 0.35;
+  bool matches(const Fingerprint& now) const {
+    return std::abs(now.weight - weight) < 0.15 * weight && std::abs(now.area - area) < 0.35 &&
+           now.travel - travel < 0.25;
   }
 };
 
@@ -25,11 +27,18 @@ struct History {
   double own_likelihood = std::numeric_limits<double>::lowest() / 2;
   /// The log-determinant of the covariance.
   double area = 0;
+  /// How far the mean has moved, in standard deviations.
+  double travel = 0;
   Fingerprint failed_split{};
   Fingerprint failed_merge{};
   /// What the failed split gained, less its price.
   double split_surplus = 0;
+  /// What the others would lose without it as they stand, in prices, if it is light.
+  double removal_loss = std::numeric_limits<double>::max();
   bool was_forced = false;
+  bool was_removed = false;
+  /// It serves the fit, but is left out of the result.
+  bool is_artifact = false;
 };
 
 template <int Dim>
@@ -46,9 +55,15 @@ struct Population {
     while (histories.size() < size()) add_history();
   }
 
-  Fingerprint fingerprint(int k) const { return {gaussians[k].weight, histories[k].area}; }
-  bool is_unchanged(int k, const Fingerprint& then) const {
-    return then.matches(gaussians[k].weight, histories[k].area);
+  Fingerprint fingerprint(int k) const {
+    return {gaussians[k].weight, histories[k].area, histories[k].travel};
+  }
+  bool is_unchanged(int k, const Fingerprint& then) const { return then.matches(fingerprint(k)); }
+
+  /// Takes every component as it now is for one whose moves have failed.
+  void mark_all_tried() {
+    for (int k = 0; k < size(); ++k)
+      histories[k].failed_split = histories[k].failed_merge = fingerprint(k);
   }
 
   /// Replaces component k. The heavier child inherits its identity.

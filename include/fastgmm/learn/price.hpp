@@ -16,6 +16,10 @@ namespace fastgmm::detail {
 template <int Dim>
 class Price {
  public:
+  /// The share of its price that a component must go on earning. Below 1, one that barely pays
+  /// does not come and go from batch to batch.
+  double hysteresis = 1;
+
   template <class Scalar>
   void set(const Options& options, const Sample<Scalar>& sample) {
     const int dim = sample.tiles.dim();

@@ -1,6 +1,7 @@
 // Plain EM at a fixed size.
 #pragma once
 
+#include "fastgmm/learn/arrangement.hpp"
 #include "fastgmm/learn/em.hpp"
 #include "fastgmm/learn/options.hpp"
 #include "fastgmm/model/mixture.hpp"
@@ -29,6 +30,8 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
 
   Gaussians<Dim> gaussians;
   copy_gaussians(mixture, gaussians);
+  // Ordering the points costs about as much as one iteration.
+  if (options.max_iterations > 1) Arrangement<Scalar, Dim>().apply(sample, gaussians);
   Report report;
   report.skipped = sample.skipped;
   report.stop = StopReason::max_iterations;
@@ -54,18 +57,15 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
 /// Runs EM on all the points, starting from `mixture` and replacing it.
 template <class Scalar, int Dim, class Points>
 Report refine(Mixture<Scalar, Dim>& mixture, const Points& points, const EmOptions& options = {}) {
-  const auto& source = detail::as_source<Scalar>(points);
-  return detail::refine(mixture, detail::Input<Scalar>(source), options);
+  return detail::with_input<Scalar>(
+      points, [&](const auto& input) { return detail::refine(mixture, input, options); });
 }
 
 template <class Scalar, int Dim, class Points, class Weights>
 Report refine(Mixture<Scalar, Dim>& mixture, const Points& points, const Weights& weights,
               const EmOptions& options) {
-  const auto& source = detail::as_source<Scalar>(points);
-  const auto& weight_source = detail::as_weights(weights);
-  detail::Input<Scalar> input(source);
-  input.weigh(weight_source);
-  return detail::refine(mixture, input, options);
+  return detail::with_input<Scalar>(
+      points, weights, [&](const auto& input) { return detail::refine(mixture, input, options); });
 }
 
 }  // namespace fastgmm

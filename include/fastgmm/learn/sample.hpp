@@ -27,6 +27,8 @@ struct Input {
   const PointSource<double>* weights = nullptr;
   double mean_weight = 1;
   double effective_count = 0;
+  /// Where the points are themselves a sample: how many were looked at to draw them.
+  double looked_at = 0;
 
   explicit Input(const PointSource<Scalar>& source) : points(source) {}
 
@@ -50,6 +52,22 @@ struct Input {
   }
 };
 
+/// Returns `use(input)`.
+template <class Scalar, class Points, class Use>
+auto with_input(const Points& points, const Use& use) {
+  const auto& source = as_source<Scalar>(points);
+  return use(Input<Scalar>(source));
+}
+
+template <class Scalar, class Points, class Weights, class Use>
+auto with_input(const Points& points, const Weights& weights, const Use& use) {
+  const auto& source = as_source<Scalar>(points);
+  const auto& weight_source = as_weights(weights);
+  Input<Scalar> input(source);
+  input.weigh(weight_source);
+  return use(input);
+}
+
 template <class Scalar>
 struct Sample {
   kernel::Tiles<Scalar> tiles;
@@ -64,151 +82,8 @@ struct Sample {
   Index skipped = 0;
   /// Holds every usable point of the input.
   bool complete = false;
-};
-
-/// Draws samples. Nothing is random: the same input gives the same sample.
-template <class Scalar, int Dim>
-class Sampler {
- public:
-  /// Looks at about `candidates` usable points, spread over the input, and keeps about `size`.
-  /// Given `commonness`, it keeps all of those that score lowest under it, with their own small
-  /// weights, so that a rare group is not missed.
-  void draw(kernel::Path path, const Input<Scalar>& input, Index candidates, Index size,
-            const kernel::PackedMixture<Scalar>* commonness, Sample<Scalar>& sample) {
-    const Index total = input.points.size();
-    path_ = path;
-    tile_.fit(input.points.dim());
-    commonness_ = size < total ? commonness : nullptr;
-    const double usable = size < total ? pilot(input) : 1;
-    // Weight may lie anywhere, so weighted points are all looked at.
-    const double wanted = static_cast<double>(std::max(candidates, size)) / usable;
-    const bool all = input.weights != nullptr || wanted > 0.9 * static_cast<double>(total);
-    const Index looks = all ? total : static_cast<Index>(wanted);
-    const double expected = static_cast<double>(looks) * usable;
-    const double rare_share = std::min(0.25, static_cast<double>(size) / expected / 6);
-    if (commonness_ != nullptr) choose_rare(rare_share);
-    const double step = expected / static_cast<double>(size);
-    select(input, looks, step > 1.1 ? step * (commonness_ != nullptr ? 1.2 - rare_share : 1) : 0,
-           sample);
-  }
-
- private:
-  /// Decodes candidates `first` and on, of `looks`, into `tile_` and `weights_`.
-  void read(const Input<Scalar>& input, Index looks, Index first) {
-    const int count = static_cast<int>(std::min<Index>(kernel::tile_points, looks - first));
-    const Index total = input.points.size();
-    if (looks == total) {
-      input.points.decode(first, count, tile_.rows.data());
-      if (input.weights != nullptr) input.weights->decode(first, count, weights_);
-    } else {
-      // One from each of `looks` equal stretches, placed so that no period of the data shows.
-      Index indices[kernel::tile_points];
-      const double stretch = static_cast<double>(total) / static_cast<double>(looks);
-      for (int i = 0; i < count; ++i) {
-        const double place =
-            static_cast<double>(first + i) + scatter(static_cast<std::uint64_t>(first + i));
-        indices[i] = std::min(total - 1, static_cast<Index>(place * stretch));
-      }
-      input.points.gather(indices, count, tile_.rows.data());
-      if (input.weights != nullptr) input.weights->gather(indices, count, weights_);
-    }
-    tile_.count = count;
-    tile_.usable =
-        kernel::screen(path_, tile_.rows.data(), tile_.dim, count, coordinate_limit<Scalar>);
-    Scalar* weights = tile_.rows.data() + tile_.dim * kernel::row_stride;
-    for (int i = 0; input.weights != nullptr && i < count; ++i) {
-      weights[i] *= static_cast<Scalar>(weights_[i] / input.mean_weight);
-    }
-    if (commonness_ != nullptr) tile_.template label<Dim>(path_, *commonness_);
-  }
-
-  /// Scores a few points, and returns the share of the input that is usable.
-  double pilot(const Input<Scalar>& input) {
-    constexpr Index pilot_points = 768;
-    const Index looks = std::min(pilot_points, input.points.size());
-    Index usable = 0;
-    scores_.clear();
-    scores_.reserve(pilot_points);
-    for (Index first = 0; first < looks; first += kernel::tile_points) {
-      read(input, looks, first);
-      usable += tile_.usable;
-      for (int i = 0; commonness_ != nullptr && i < tile_.count; ++i) {
-        if (tile_.is_usable(i)) scores_.push_back(tile_.winners.log_joint[i]);
-      }
-    }
-    return static_cast<double>(std::max<Index>(usable, 1)) / static_cast<double>(looks);
-  }
-
-  void choose_rare(double share) {
-    rare_below_ = kernel::log_of_zero<Scalar>;
-    if (scores_.empty()) return;
-    Scalar* cut = scores_.begin() + static_cast<Index>(share * static_cast<double>(scores_.size()));
-    std::nth_element(scores_.begin(), cut, scores_.end());
-    rare_below_ = *cut;
-  }
-
-  /// Keeps rare points and those heavier than `step`. Of the rest it keeps one, with the weight
-  /// `step`, for each `step` of weight that goes by.
-  void select(const Input<Scalar>& input, Index looks, double step, Sample<Scalar>& sample) {
-    sample.tiles.reset(tile_.dim);
-    sample.size = sample.skipped = 0;
-    sample.weight = 0;
-    double seen = 0;
-    double seen_squares = 0;
-    double kept_squares = 0;
-    double passed = 0;
-    std::uint64_t stratum = 0;
-    double next = step * scatter(stratum);
-    const Scalar* weights = tile_.rows.data() + tile_.dim * kernel::row_stride;
-    const Scalar* scores = commonness_ != nullptr ? tile_.winners.log_joint : weights;
-    const Scalar rare_below = commonness_ != nullptr ? rare_below_ : Scalar{0};
-    for (Index first = 0; first < looks; first += kernel::tile_points) {
-      read(input, looks, first);
-      sample.skipped += tile_.count - tile_.usable;
-      int lanes[kernel::tile_points];
-      Scalar kept_weights[kernel::tile_points];
-      int kept = 0;
-      for (int i = 0; i < tile_.count; ++i) {
-        double weight = weights[i];
-        seen += weight;
-        seen_squares += weight * weight;
-        if (weight < step && scores[i] >= rare_below) {
-          passed += weight;
-          if (passed <= next) continue;
-          ++stratum;
-          next = step * (static_cast<double>(stratum) + scatter(stratum));
-          weight = step;
-        }
-        if (weights[i] == 0) continue;
-        lanes[kept] = i;
-        kept_weights[kept++] = static_cast<Scalar>(weight);
-        sample.weight += weight;
-        kept_squares += weight * weight;
-      }
-      sample.tiles.append(tile_.rows.data(), lanes, kept_weights, kept);
-      sample.size += kept;
-    }
-    sample.tiles.close();
-    if (sample.size == 0 && step > 0) return select(input, input.points.size(), 0, sample);
-    sample.complete = step == 0 && looks == input.points.size();
-    if (sample.size == 0) return;
-
-    // Counts act as copies, while weights that sum to 1 still stand for many points.
-    const double seen_share = static_cast<double>(looks) / static_cast<double>(input.points.size());
-    const double counted = std::max(seen * input.mean_weight, seen * seen / seen_squares);
-    sample.input_count = input.effective_count > 0 ? input.effective_count : counted / seen_share;
-    sample.seen_count = std::min(sample.input_count, counted);
-    sample.count = step == 0
-                       ? sample.seen_count
-                       : std::min(sample.seen_count, sample.weight * sample.weight / kept_squares);
-  }
-
-  kernel::Path path_ = kernel::Path::scalar;
-  ScannedTile<Scalar> tile_;
-  double weights_[kernel::tile_points] = {};
-  kernel::Buffer<Scalar> scores_;
-  const kernel::PackedMixture<Scalar>* commonness_ = nullptr;
-  Scalar rare_below_ = 0;
+  /// Its tiles are compact in space.
+  bool arranged = false;
 };
 
 template <class Scalar>

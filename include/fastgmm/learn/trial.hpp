@@ -14,7 +14,7 @@ template <class Scalar, int Dim>
 class Trial {
  public:
   /// Returns the children's gain less their price. The component's own points must be listed.
-  double run(Workbench<Scalar, Dim>& bench, int k) {
+  double run(Workbench<Scalar, Dim>& bench, int k, bool birth_only) {
     bench_ = &bench;
     component_ = k;
     points_ = bench.own_points.gather(&k, 1);
@@ -26,7 +26,7 @@ class Trial {
     parent_likelihood_ = bench.em.evaluate(parent_, points_);
 
     best_surplus_ = std::numeric_limits<double>::lowest();
-    try_splits();
+    if (!birth_only) try_splits();
     if (best_surplus_ <= 0) try_birth();
     // The own points are a sample, whose weight is not quite the component's.
     const double correction =
@@ -38,27 +38,26 @@ class Trial {
   const Gaussians<Dim>& children() const { return best_; }
 
  private:
-  /// Starts on each of the longest axes, and as a core inside a halo. The best start goes on.
+  /// Starts on the two longest axes, and as a core inside a halo, until one pays. The best goes on.
   void try_splits() {
     const Gaussian<Dim>& parent = parent_[0];
-    const double clear_win = 3.0 * bench_->price.usual();
     constexpr int power_iterations = 8;
     constexpr int audition_steps = 3;
     axes_.begin(parent.covariance, bench_->em.floor.extent.data());
-    for (int axis = 0; axis < std::min(points_.dim, 2) && best_surplus_ < clear_win; ++axis) {
+    for (int axis = 0; axis < std::min(points_.dim, 2) && best_surplus_ <= 0; ++axis) {
       const auto& direction = axes_.next(power_iterations);
       for (const AxisSplit* split : {&even_split, &low_end_split, &high_end_split}) {
-        if (split != &even_split && (axis > 0 || best_surplus_ >= clear_win)) break;
+        if (split != &even_split && (axis > 0 || best_surplus_ > 0)) break;
         split_along(parent, direction, *split, children_);
         compete(audition_steps);
       }
     }
-    if (best_surplus_ < clear_win) {
+    if (best_surplus_ <= 0) {
       split_off(parent, parent.mean, 0.5, 0.4, children_);
       children_[0].covariance *= 1.6;
       compete(audition_steps);
     }
-    const double tolerance = 0.005 * bench_->price.usual();
+    const double tolerance = 0.01 * bench_->price.usual();
     // Children that do not yet pay get longer, as EM leaves a saddle slowly.
     const int steps = best_surplus_ > 0 ? 8 : 20;
     best_surplus_ = surplus(bench_->em.converge(best_, points_, steps, tolerance), best_);

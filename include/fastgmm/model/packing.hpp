@@ -11,9 +11,7 @@ class Packer {
  public:
   void begin(kernel::PackedMixture<Scalar>& packed, int size, int dim) {
     packed_ = &packed;
-    packed.size = size;
-    packed.dim = dim;
-    packed.records.resize(size * kernel::record_size(dim));
+    packed.resize(size, dim);
     heaviest_ = -1;
     constants_.resize(size);
   }
@@ -32,6 +30,9 @@ class Packer {
     for (Index i = 0; i < mean.size(); ++i) *out++ = static_cast<Scalar>(mean(i));
     for (Index i = 0; i < mean.size(); ++i) {
       for (Index j = 0; j <= i; ++j) *out++ = static_cast<Scalar>(whitening(i, j) * to_base_2);
+    }
+    for (int i = 0; !packed_->columns.empty() && i < mean.size(); ++i) {
+      packed_->marginals(i)[k] = static_cast<Scalar>(to_base_2 / std::sqrt(whitening.variance(i)));
     }
   }
 

@@ -19,10 +19,11 @@ class Whitening {
     const Index dim = covariance.rows();
     rows_.resize(dim, dim);
     precision_.resize(dim);
+    variance_.resize(dim);
     // First M Σ Mᵀ = diag(pivots), with a unit diagonal in M; `precision_` holds 1 / pivot.
     log_determinant_ = 0;
     for (Index i = 0; i < dim; ++i) {
-      double pivot = covariance(i, i);
+      double pivot = variance_(i) = covariance(i, i);
       for (Index k = 0; k < i; ++k) rows_(k, i) = 0;
       rows_(i, i) = 1;
       for (Index j = 0; j < i; ++j) {
@@ -71,7 +72,8 @@ class Whitening {
 
   /// W(row, column), for column <= row.
   double operator()(Index row, Index column) const { return rows_(column, row); }
-  /// The diagonal of Σ⁻¹.
+  /// The diagonals of Σ and of Σ⁻¹.
+  double variance(Index axis) const { return variance_(axis); }
   double precision(Index axis) const { return precision_(axis); }
   double log_determinant() const { return log_determinant_; }
 
@@ -94,6 +96,20 @@ class Whitening {
     return sum;
   }
 
+  /// Replaces x by Σ⁻¹ x.
+  void solve(Vector<double, Dim>& x) const {
+    for (Index i = x.size() - 1; i >= 0; --i) {
+      double z = 0;
+      for (Index k = 0; k <= i; ++k) z += rows_(k, i) * x(k);
+      x(i) = z;
+    }
+    for (Index k = 0; k < x.size(); ++k) {
+      double sum = 0;
+      for (Index i = k; i < x.size(); ++i) sum += rows_(k, i) * x(i);
+      x(k) = sum;
+    }
+  }
+
   /// The mean of ln N(x; mean, Σ) over points that have the moments of `points`.
   double mean_log_density(const Vector<double, Dim>& mean, const Gaussian<Dim>& points) const {
     double trace = 0;
@@ -108,6 +124,7 @@ class Whitening {
  private:
   /// Column i holds row i of W.
   Matrix<double, Dim> rows_;
+  Vector<double, Dim> variance_;
   Vector<double, Dim> precision_;
   double log_determinant_ = 0;
 };

@@ -17,6 +17,8 @@ inline bool is_taught(const ColorModel& model, Label label) {
 
 inline void require_consistent(const ColorModel& model) {
   require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
+  for (const Label label : model.labels)
+    require_between("a label of the model", label, 0, no_label - 1);
 }
 
 class Labeler {
@@ -40,6 +42,8 @@ class Labeler {
     });
     executor.workers.rest();
   }
+
+  void reserve(Index components) { rules_.components.reserve(components); }
 
  private:
   void set_rules(const ColorModel& model, double max_distance) {

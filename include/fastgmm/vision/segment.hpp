@@ -4,49 +4,49 @@
 #include <numeric>
 
 #include "fastgmm/learn/learner.hpp"
+#include "fastgmm/vision/artifacts.hpp"
 #include "fastgmm/vision/labeler.hpp"
+#include "fastgmm/vision/segment_options.hpp"
 
+// Templates without a real parameter are compiled only in the files that call them.
 namespace fastgmm {
-
-struct SegmentOptions {
-  /// A criterion alone would keep adding classes, as photos have many pixels and no true mixture.
-  Options learner = [] {
-    Options options;
-    options.min_gain = 0.025;
-    return options;
-  }();
-  ColorSpace color_space = ColorSpace::rgb;
-  /// The pixels that the search works on. They are chosen from eight times as many.
-  int sample_size = 4096;
-  /// If positive, a pixel farther than this from every class, in standard deviations, gets
-  /// no_label.
-  double max_distance = 0;
-};
-
 namespace detail {
 
-inline Learner<float, 3> color_learner(const SegmentOptions& options) {
-  require_between("sample_size", options.sample_size, 64, 1 << 20);
-  require_at_least("max_distance", options.max_distance, 0);
-  Learner<float, 3> learner(options.learner);
-  const Index size = options.sample_size;
-  learner.plan = {8 * size, size};
+template <class Scalar = float>
+Learner<Scalar, 3> color_learner(const SegmentOptions& options) {
+  Learner<Scalar, 3> learner(validated(options).learner);
+  learner.plan = {8 * Index{options.sample_size}, options.sample_size};
+  learner.sampler().remembers_indices = true;
   return learner;
+}
+
+/// The mixture of the components that are not artifacts, for `finish` and `assign`.
+inline void copy_classes(const Population<3>& population, Gaussians<3>& classes) {
+  classes.clear();
+  for (int k = 0; k < population.size(); ++k) {
+    if (!population.histories[k].is_artifact) classes.push_back(population.gaussians[k]);
+  }
 }
 
 }  // namespace detail
 
 /// A label is the index of the pixel's likeliest component. Without a usable pixel, the model is
 /// empty.
-template <class = void>  // A template, so that only the files that call it compile the learner.
+template <class Scalar = float>
 Segmentation segment(const ImageView& image, const SegmentOptions& options = {}) {
-  auto learner = detail::color_learner(options);
+  auto learner = detail::color_learner<Scalar>(options);
   learner.resolution = detail::color_resolution(image, options.color_space);
   const detail::PixelSource pixels(image, options.color_space);
   Segmentation result;
   ColorModel& model = result.model;
   model.space = options.color_space;
-  if (learner.fit(detail::Input<float>(pixels), {})) learner.write(model.mixture);
+  if (learner.fit(detail::Input<Scalar>(pixels), {})) {
+    auto& bench = learner.bench();
+    detail::ArtifactFinder().mark(bench, pixels, learner.sampler().indices());
+    detail::Gaussians<3> classes;
+    detail::copy_classes(bench.population, classes);
+    learner.write(classes, model.mixture);
+  }
   model.labels.resize(model.mixture.components().size());
   std::iota(model.labels.begin(), model.labels.end(), Label{0});
   detail::Labeler().label(learner.executor(), image, model, options.max_distance, result.labels);
@@ -58,8 +58,7 @@ template <class = void>
 Segmentation segment(const ImageView& image, const ColorModel& model,
                      const SegmentOptions& options = {}) {
   detail::require_consistent(model);
-  detail::require_at_least("max_distance", options.max_distance, 0);
-  kernel::Executor executor(detail::validated(options.learner).threads);
+  kernel::Executor executor(detail::validated(options).learner.threads);
   Segmentation result{{}, model};
   detail::Labeler().label(executor, image, model, options.max_distance, result.labels);
   return result;

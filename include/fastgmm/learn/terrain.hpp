@@ -1,0 +1,81 @@
+// The density of the points at the components' means and on the lines between them. A mixture's own
+// density will not do: it ripples where the points lie flat.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "fastgmm/kernel/density_sum.hpp"
+#include "fastgmm/learn/workbench.hpp"
+#include "fastgmm/model/merge.hpp"
+
+namespace fastgmm::detail {
+
+struct Height {
+  double log_density;
+  /// The variance of that estimate.
+  double variance;
+};
+
+template <class Scalar, int Dim>
+class Terrain {
+ public:
+  /// The lowest of `steps` places on the ridge between two means, or with a == b the height at one.
+  Height lowest_between(Workbench<Scalar, Dim>& bench, const Gaussian<Dim>& a,
+                        const Gaussian<Dim>& b, int steps) {
+    const int dim = a.dim();
+    // The window is a share of the components' covariance: wider where points are sparse.
+    const double window = 0.2 * std::max(1.0, dim / 3.0);
+    const double size_ratio = std::exp((cost_.area(a) - cost_.area(b)) / dim);
+    packer_.begin(windows_, steps, dim);
+    log_peaks_.resize(steps);
+    for (int step = 0; step < steps; ++step) {
+      const double t = (step + 1.0) / (steps + 1);
+      find_ridge(a, b, t, size_ratio);
+      place_.covariance = window * ((1 - t) * a.covariance + t * b.covariance);
+      whitening_.template compute_widening<Scalar>(place_.covariance);
+      log_peaks_[step] = whitening_.log_peak();
+      packer_.set(step, 1, 0, place_.mean, whitening_);
+    }
+    packer_.end();
+    sums_.assign(steps, 0);
+    const auto tiles = bench.tiles();
+    for (Index tile = 0; tile < tiles.size; ++tile) {
+      kernel::DensitySum<Scalar, Dim> job{windows_, tiles.rows(tile), tiles.counts[tile],
+                                          sums_.data()};
+      kernel::run(bench.em.executor.path, job);
+    }
+    Height lowest{std::numeric_limits<double>::max(), 0};
+    for (int step = 0; step < steps; ++step) {
+      // A Gaussian window that sums to s over even points is as noisy as a count of 2^(D/2) s.
+      const double points = sums_[step] / bench.sample.weight * bench.sample.count;
+      const double log_density = std::log(points + 1e-3) + log_peaks_[step];
+      if (log_density < lowest.log_density)
+        lowest = {log_density, 1 / (points * std::exp2(dim / 2.0) + 1)};
+    }
+    return lowest;
+  }
+
+ private:
+  /// The curve that holds a pair's peaks and its saddle (Ray and Lindsay, "The topography of
+  /// multivariate normal mixtures"): μa + t Σa (t Σa + (1 - t) Σb)⁻¹ (μb - μa). It follows a bent
+  /// group. Σb is scaled to Σa's volume, so that steps of t are even.
+  void find_ridge(const Gaussian<Dim>& a, const Gaussian<Dim>& b, double t, double size_ratio) {
+    place_.covariance = t * a.covariance + (1 - t) * size_ratio * b.covariance;
+    whitening_.template compute_widening<double>(place_.covariance);
+    pull_ = t * (b.mean - a.mean);
+    whitening_.solve(pull_);
+    place_.mean = a.mean + a.covariance.lazyProduct(pull_);
+  }
+
+  MergeCost<Dim> cost_;
+  Vector<double, Dim> pull_;
+  Gaussian<Dim> place_;
+  Whitening<Dim> whitening_;
+  Packer<Scalar, Dim> packer_;
+  kernel::PackedMixture<Scalar> windows_;
+  kernel::Buffer<double> log_peaks_;
+  kernel::Buffer<double> sums_;
+};
+
+}  // namespace fastgmm::detail

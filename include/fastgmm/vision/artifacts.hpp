@@ -1,0 +1,147 @@
+// Tells classes from artifacts: the blend along edges, and specks of noise. Both are real colors,
+// and only the pixels around them show that they are not things.
+#pragma once
+
+#include <algorithm>
+#include <array>
+
+#include "fastgmm/learn/workbench.hpp"
+#include "fastgmm/vision/pixel_source.hpp"
+
+namespace fastgmm::detail {
+
+class ArtifactFinder {
+ public:
+  /// Sets `is_artifact` in each history. `sampled` indexes pixels that every component has some of.
+  template <class Bench>
+  void mark(Bench& bench, const PixelSource& pixels, const kernel::Buffer<Index>& sampled) {
+    auto& population = bench.population;
+    const Judge judge{bench.em.pack(population.gaussians), pixels, bench.em.executor.path};
+    list_members(judge, sampled);
+    int classes = population.size();
+    for (int k = 0; k < population.size(); ++k) {
+      bool& is_artifact = population.histories[k].is_artifact;
+      // A lower bar to stay than to become one, so that it does not flicker in video.
+      const double bar = is_artifact ? 0.6 : 0.8;
+      constexpr double heaviest = 0.25;
+      is_artifact = population.gaussians[k].weight < heaviest &&
+                    classes > bench.options.min_components && artifact_share(judge, k) >= bar;
+      classes -= is_artifact ? 1 : 0;
+    }
+  }
+
+  void reserve(Index components, Index sample_size) {
+    counts_.reserve(components);
+    members_.reserve(components * witnesses);
+    owners_.reserve(sample_size);
+    seen_.reserve(components);
+  }
+
+ private:
+  /// A pixel, its eight neighbors, then opposite pairs farther out.
+  static constexpr int ring = 8;
+  static constexpr int patch = 21;
+  static constexpr int offsets[patch][2] = {{0, 0},  {-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0},
+                                            {-1, 1}, {0, 1},   {1, 1},  {-2, 0}, {2, 0},  {0, -2},
+                                            {0, 2},  {-4, 0},  {4, 0},  {0, -4}, {0, 4},  {-7, 0},
+                                            {7, 0},  {0, -7},  {0, 7}};
+  /// As many patches as fill a tile.
+  static constexpr int witnesses = kernel::tile_points / patch;
+
+  struct Judge {
+    const kernel::PackedMixture<float>& mixture;
+    const PixelSource& pixels;
+    kernel::Path path;
+  };
+
+  void label(const Judge& judge, const Index* indices, int count) {
+    tile_.fit(3);
+    tile_.count = count;
+    judge.pixels.gather(indices, count, tile_.rows.data());
+    tile_.usable = kernel::screen(judge.path, tile_.rows.data(), 3, count);
+    tile_.label<3>(judge.path, judge.mixture);
+    tile_.mark_unusable(tile_.winners.component, -1);
+  }
+
+  /// Up to `witnesses` pixels of each component, spread over the image.
+  void list_members(const Judge& judge, const kernel::Buffer<Index>& sampled) {
+    counts_.assign(judge.mixture.size, 0);
+    owners_.resize(sampled.size());
+    for (Index first = 0; first < sampled.size(); first += kernel::tile_points) {
+      label(judge, sampled.data() + first,
+            static_cast<int>(std::min<Index>(kernel::tile_points, sampled.size() - first)));
+      std::copy_n(tile_.winners.component, tile_.count, owners_.data() + first);
+    }
+    for (const int owner : owners_) ++counts_[owner];
+    members_.resize(counts_.size() * witnesses);
+    seen_.assign(counts_.size(), {0, 0});
+    for (Index i = 0; i < sampled.size(); ++i) {
+      auto& [passed, taken] = seen_[owners_[i]];
+      if (passed++ * witnesses >= taken * counts_[owners_[i]] && taken < witnesses) {
+        members_[owners_[i] * witnesses + taken++] = sampled[i];
+      }
+    }
+  }
+
+  double artifact_share(const Judge& judge, int k) {
+    const int count = static_cast<int>(seen_[k][1]);
+    const int width = judge.pixels.image().width();
+    const int height = judge.pixels.image().height();
+    if (count == 0 || std::min(width, height) < 8) return 0;
+    Index indices[kernel::tile_points];
+    for (int i = 0; i < count; ++i) {
+      const Index member = members_[k * witnesses + i];
+      for (int j = 0; j < patch; ++j) {
+        const Index x = std::clamp<Index>(member % width + offsets[j][0], 0, width - 1);
+        const Index y = std::clamp<Index>(member / width + offsets[j][1], 0, height - 1);
+        indices[i * patch + j] = y * width + x;
+      }
+    }
+    label(judge, indices, count * patch);
+    int artifacts = 0;
+    for (int i = 0; i < count; ++i) artifacts += is_speck(i * patch) || is_blend(i * patch) ? 1 : 0;
+    return static_cast<double>(artifacts) / count;
+  }
+
+  bool is_speck(int center) const {
+    const int* labels = tile_.winners.component + center;
+    return std::count(labels + 1, labels + 1 + ring, labels[0]) == 0;
+  }
+
+  /// Lies between two other classes, in the image and in color.
+  bool is_blend(int center) const {
+    const int* labels = tile_.winners.component + center;
+    const auto color = [&](int j) {
+      const float* at = tile_.rows.data() + center + j;
+      return std::array<float, 3>{at[0], at[kernel::row_stride], at[2 * kernel::row_stride]};
+    };
+    constexpr int pairs[][2] = {{4, 5},   {2, 7},   {9, 10},  {11, 12},
+                                {13, 14}, {15, 16}, {17, 18}, {19, 20}};
+    return std::any_of(std::begin(pairs), std::end(pairs), [&](const int(&pair)[2]) {
+      const int a = labels[pair[0]];
+      const int b = labels[pair[1]];
+      if (a == b || a == labels[0] || b == labels[0] || a < 0 || b < 0) return false;
+      float span = 0;
+      float along = 0;
+      float away = 0;
+      for (std::size_t c = 0; c < 3; ++c) {
+        const float across = color(pair[1])[c] - color(pair[0])[c];
+        const float offset = color(0)[c] - color(pair[0])[c];
+        span += across * across;
+        along += across * offset;
+        away += offset * offset;
+      }
+      // How far off the line between the two it may lie, as a share of their distance.
+      constexpr float stray = 0.1F;
+      return along > 0 && along < span && away - along * along / span < stray * stray * span;
+    });
+  }
+
+  ScannedTile<float> tile_;
+  kernel::Buffer<int> owners_;
+  kernel::Buffer<Index> counts_;
+  kernel::Buffer<std::array<Index, 2>> seen_;
+  kernel::Buffer<Index> members_;
+};
+
+}  // namespace fastgmm::detail

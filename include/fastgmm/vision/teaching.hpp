@@ -1,0 +1,141 @@
+// The colors of a thing that the user points out.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "fastgmm/vision/relight.hpp"
+#include "fastgmm/vision/segment.hpp"
+
+namespace fastgmm::detail {
+
+/// A taught component. Its weight is the share of the frame that it had when it was taught.
+struct Taught {
+  Label label;
+  Gaussian<3> gaussian;
+};
+
+/// A thing looks a little different wherever it goes: brighter or darker, and noisier.
+inline void allow_for_change(ColorSpace space, const Floor& floor, Gaussian<3>& gaussian) {
+  constexpr double brightness = 0.04;
+  constexpr double steps = 1.5;
+  Gaussian<3> darker = gaussian;
+  relight(space, Color::Constant(1 - brightness), darker);
+  const Color change = darker.mean - gaussian.mean;
+  gaussian.covariance += change * change.transpose();
+  for (int c = 0; c < 3; ++c) {
+    // Chromaticity's steps are wide already.
+    if (space != ColorSpace::chromaticity)
+      gaussian.covariance(c, c) += 12 * steps * steps * floor.blur[c];
+  }
+}
+
+/// Learns the pixels under the mask. A loose mask also holds background, so a color is left out if
+/// it is far less particular to the mask than the most particular one.
+template <class Scalar = float>
+Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentOptions options) {
+  const Channel marks = frame.as_mask(mask);
+  Image<std::uint8_t> outside(frame.height(), frame.width());
+  for (int y = 0; y < frame.height(); ++y) {
+    for (int x = 0; x < frame.width(); ++x) {
+      const bool ignored = frame.mask().data != nullptr && frame.mask().row(y)[x] != 0;
+      outside(y, x) = marks.row(y)[x] == 0 || ignored ? 1 : 0;
+    }
+  }
+  const ImageView thing =
+      frame.ignoring({outside.data(), frame.width(), frame.height(), PixelFormat::mono8});
+  options.learner = SegmentOptions().learner;
+  options.learner.min_gain = 0.1;
+  options.learner.max_components = 8;
+  auto learner = color_learner<Scalar>(options);
+  learner.resolution = color_resolution(frame, options.color_space);
+  const PixelSource pixels(thing, options.color_space);
+  if (!learner.fit(Input<Scalar>(pixels), {}))
+    refuse("the mask marks no usable pixel, but must mark at least one");
+  auto& bench = learner.bench();
+  ArtifactFinder().mark(bench, PixelSource(frame, options.color_space),
+                        learner.sampler().indices());
+  Gaussians<3> colors;
+  copy_classes(bench.population, colors);
+  for (Gaussian<3>& color : colors) allow_for_change(options.color_space, bench.em.floor, color);
+
+  ColorModel model{options.color_space, {}, {}, {}};
+  learner.write(colors, model.mixture);
+  for (int k = 0; k < colors.size(); ++k) model.labels.push_back(static_cast<Label>(k));
+  Image<Label> labels;
+  Labeler().label(learner.executor(), frame, model, taught_reach, labels);
+  std::vector<double> inside(model.labels.size());
+  std::vector<double> anywhere(model.labels.size(), 1);
+  for (Index i = 0; i < labels.size(); ++i) {
+    const Label label = labels.data()[i];
+    if (label == no_label) continue;
+    anywhere[label] += 1;
+    inside[label] += outside.data()[i] == 0 ? 1 : 0;
+  }
+  double most_particular = 0;
+  for (const Label k : model.labels)
+    most_particular = std::max(most_particular, inside[k] / anywhere[k]);
+  Gaussians<3> kept;
+  for (const Label k : model.labels) {
+    if (inside[k] / anywhere[k] < most_particular / 3) continue;
+    kept.push_back(colors[k]);
+    kept.back().weight = std::max(inside[k], 1.0) / static_cast<double>(labels.size());
+  }
+  return kept;
+}
+
+/// A frame without the pixels that taught colors surely own, so that no other class forms on them.
+class UntaughtPixels final : public PointSource<float> {
+ public:
+  /// Where the work is done. It serves one thread.
+  struct Scratch {
+    ScannedTile<float> tile;
+    kernel::PackedMixture<float> colors;
+    kernel::LabelRules<float> rules;
+    Packer<float, 3> packer;
+  };
+
+  UntaughtPixels(const PixelSource& pixels, const List<Taught>& taught, Scratch& scratch)
+      : PointSource(pixels.size(), 3), pixels_(pixels), scratch_(scratch) {
+    constexpr double core = 3.5;
+    scratch.packer.begin(scratch.colors, taught.size(), 3);
+    scratch.rules.components.assign(taught.size(),
+                                    {1, static_cast<float>(-core * core / 2 * kernel::log2_e)});
+    Whitening<3> whitening;
+    for (int k = 0; k < taught.size(); ++k) {
+      Gaussian<3> color = taught[k].gaussian;
+      whitening.compute_widening<float>(color.covariance);
+      scratch.packer.set(k, 1, 0, color.mean, whitening);
+    }
+    scratch.packer.end();
+  }
+
+  void decode(Index first, int count, float* rows) const override {
+    pixels_.decode(first, count, rows);
+    remove_taught(count, rows);
+  }
+  void gather(const Index* indices, int count, float* rows) const override {
+    pixels_.gather(indices, count, rows);
+    remove_taught(count, rows);
+  }
+
+ private:
+  void remove_taught(int count, float* rows) const {
+    if (scratch_.colors.size == 0) return;
+    ScannedTile<float>& tile = scratch_.tile;
+    tile.fit(3);
+    tile.count = count;
+    for (int c = 0; c < 3; ++c)
+      std::copy_n(rows + c * kernel::row_stride, count, tile.rows.data() + c * kernel::row_stride);
+    kernel::screen(kernel::widest_path(), tile.rows.data(), 3, count);
+    tile.label<3>(kernel::widest_path(), scratch_.colors, &scratch_.rules);
+    for (int lane = 0; lane < count; ++lane) {
+      if (tile.winners.name[lane] != 0) rows[lane] = std::numeric_limits<float>::quiet_NaN();
+    }
+  }
+
+  const PixelSource& pixels_;
+  Scratch& scratch_;
+};
+
+}  // namespace fastgmm::detail
