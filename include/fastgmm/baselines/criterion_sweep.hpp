@@ -1,0 +1,65 @@
+// EM from several starts at every size, of which a criterion picks one.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "fastgmm/baselines/baseline.hpp"
+
+namespace fastgmm {
+
+struct SweepOptions : BaselineOptions {
+  Criterion criterion = Criterion::bic;
+  /// At each size.
+  int starts = 10;
+};
+
+namespace detail {
+
+/// Returns the log-likelihood, in nats per point.
+template <class Scalar, int Dim>
+double run_em(Baseline<Scalar, Dim>& baseline, const BaselineOptions& options,
+              Gaussians<Dim>& gaussians) {
+  double before = std::numeric_limits<double>::lowest();
+  for (int i = 0; i < options.max_iterations; ++i) {
+    ++baseline.report.iterations;
+    const double now = baseline.em.step(gaussians, baseline.tiles());
+    if (now - std::exchange(before, now) < options.tolerance) break;
+  }
+  return baseline.em.evaluate(gaussians, baseline.tiles());
+}
+
+}  // namespace detail
+
+template <class Scalar, int Dim, class Points>
+BaselineFit<Scalar, Dim> criterion_sweep(const Points& points, const SweepOptions& options = {}) {
+  detail::require_enum("criterion", options.criterion, Criterion::mdl);
+  detail::require_at_least("starts", options.starts, 1);
+  detail::Baseline<Scalar, Dim> baseline(detail::as_source<Scalar>(points), options);
+  const int dim = baseline.tiles().dim;
+  const double count = baseline.sample.count;
+  // With one point, ln N would make a component free.
+  const double each = detail::parameter_price(options.criterion, std::max(count, 2.0), dim);
+  const double price = detail::parameter_count(dim, options.covariance) * each / count;
+
+  detail::Gaussians<Dim> trial;
+  detail::Gaussians<Dim> best;
+  double best_score = 0;
+  for (int size = options.min_components; size <= options.max_components; ++size) {
+    // Narrower than an equal share of the volume, so that the first step is nearly one of k-means.
+    const double share = std::pow(size, -2.0 / dim) / 10;
+    for (int start = 0; start < (size == 1 ? 1 : options.starts); ++start) {
+      baseline.start(size, share, trial);
+      const double score = detail::run_em(baseline, options, trial) - size * price;
+      if (best.empty() || score > best_score) {
+        best_score = score;
+        best = trial;
+      }
+    }
+  }
+  if (best.size() == options.max_components) baseline.report.stop = StopReason::max_components;
+  return baseline.finish(best);
+}
+
+}  // namespace fastgmm
