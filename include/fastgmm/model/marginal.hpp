@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+#include "fastgmm/model/mixture.hpp"
+
+namespace fastgmm {
+namespace detail {
+
+inline void require_axes(const std::vector<int>& axes, int dim) {
+  require_at_least("the number of axes", axes.size(), 1);
+  for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
+    require_between("an axis", *axis, 0, dim - 1);
+    if (std::find(axes.begin(), axis, *axis) != axis) {
+      refuse("axis " + text(*axis) + " is named twice");
+    }
+  }
+}
+
+template <int Kept, class Scalar, int Dim>
+Component<Scalar, Kept> select_axes(const Component<Scalar, Dim>& component,
+                                    const std::vector<int>& axes) {
+  const auto dim = static_cast<Index>(axes.size());
+  const int* from = axes.data();
+  Component<Scalar, Kept> selected{component.weight, Vector<Scalar, Kept>::Zero(dim),
+                                   Matrix<Scalar, Kept>::Zero(dim, dim)};
+  for (Index i = 0; i < selected.mean.size(); ++i) {
+    selected.mean(i) = component.mean(from[i]);
+    for (Index j = 0; j < selected.mean.size(); ++j) {
+      selected.covariance(i, j) = component.covariance(from[i], from[j]);
+    }
+  }
+  return selected;
+}
+
+template <int Kept, class Scalar, int Dim>
+Mixture<Scalar, Kept> marginal(const Mixture<Scalar, Dim>& mixture, const std::vector<int>& axes) {
+  require_axes(axes, mixture.packed().dim);
+  typename Mixture<Scalar, Kept>::Components components;
+  for (const auto& component : mixture) components.push_back(select_axes<Kept>(component, axes));
+  return Mixture<Scalar, Kept>(std::move(components));
+}
+
+}  // namespace detail
+
+/// The density of the given axes, in that order. A list in braces gives a fixed dimension.
+template <class Scalar, int Dim, std::size_t Kept>
+Mixture<Scalar, int{Kept}> marginal(const Mixture<Scalar, Dim>& mixture, const int (&axes)[Kept]) {
+  return detail::marginal<int{Kept}>(mixture, std::vector<int>(axes, axes + Kept));
+}
+
+template <class Scalar, int Dim>
+Mixture<Scalar, Eigen::Dynamic> marginal(const Mixture<Scalar, Dim>& mixture,
+                                         const std::vector<int>& axes) {
+  return detail::marginal<Eigen::Dynamic>(mixture, axes);
+}
+
+}  // namespace fastgmm
