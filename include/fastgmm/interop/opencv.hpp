@@ -4,6 +4,7 @@
 #include <opencv2/core.hpp>
 #include <type_traits>
 
+#include "fastgmm/vision/depth_view.hpp"
 #include "fastgmm/vision/paint.hpp"
 
 namespace fastgmm {
@@ -53,6 +54,18 @@ inline ImageView image_view(const cv::Mat& image) {
       detail::refuse("the cv::Mat's type is " + cv::typeToString(image.type()) +
                      ", but must be 8U, 16U or 32F with 1, 3 or 4 channels, or come with a format");
   }
+}
+
+/// Reads the matrix in place. CV_16UC1 is millimeters, and CV_32FC1 is meters.
+inline DepthView depth_view(const cv::Mat& depth, const Intrinsics& intrinsics) {
+  detail::require_plane(depth);
+  const auto of = [&](const auto* values) {
+    return DepthView(values, depth.cols, depth.rows, intrinsics, static_cast<Index>(depth.step[0]));
+  };
+  if (depth.type() == CV_16UC1) return of(depth.ptr<std::uint16_t>());
+  if (depth.type() == CV_32FC1) return of(depth.ptr<float>());
+  detail::refuse("the depth's type is " + cv::typeToString(depth.type()) +
+                 ", but must be CV_16UC1 or CV_32FC1");
 }
 
 /// A copy of labels, a mask or probabilities. OpenCV has no unsigned 32-bit type, so such labels
