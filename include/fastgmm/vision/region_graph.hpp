@@ -1,0 +1,131 @@
+// Merges adjacent regions, the cheapest pair first.
+#pragma once
+
+#include <algorithm>
+
+#include "fastgmm/vision/grid.hpp"
+#include "fastgmm/vision/runs.hpp"
+
+namespace fastgmm::detail {
+
+/// `Cue` knows the regions, which start as the pieces. It has:
+/// - `Border`: sums along a border, with `+=`;
+/// - `contact(a, b, cell, other_cell)`: the border of two adjacent cells, in pieces a and b;
+/// - `cost(a, b, border)` of a merge, and `absorb(a, b, border)`, which makes it.
+template <class Cue>
+class RegionGraph {
+ public:
+  RegionGraph(const Runs<Label>& pieces, const Plane& shape, Cue& cue)
+      : cue_(cue), sets_(pieces.blob_count()) {
+    links_of_.resize(pieces.blob_count());
+    link_to_.assign(pieces.blob_count(), -1);
+    pieces.for_each_contact([&](int a, int b, int x, int y, int length, bool stacked) {
+      auto& border = link_between(a, b).border;
+      const Index first = shape.offset(x, y);
+      for (Index cell = first; cell < first + length; ++cell) {
+        border += cue_.contact(a, b, cell, cell - (stacked ? shape.stride() : 1));
+      }
+    });
+  }
+
+  /// Merges until every pair costs more than `limit`, and renumbers `pieces` as the regions.
+  void merge(double limit, Runs<Label>& pieces) {
+    limit_ = limit;
+    for (int link = 0; link < links_.size(); ++link) price(link);
+    while (!offers_.empty()) {
+      std::pop_heap(offers_.begin(), offers_.end());
+      const Offer offer = offers_.back();
+      offers_.pop_back();
+      if (offer.version == links_[offer.link].version) contract(links_[offer.link]);
+    }
+    kernel::Buffer<int> numbers;
+    const int count = sets_.number(numbers, [](int) { return true; });
+    pieces.renumber(numbers, count);
+  }
+
+ private:
+  static constexpr int gone = -1;
+
+  struct Link {
+    int a;
+    int b;
+    /// Of its price; or `gone`.
+    int version;
+    typename Cue::Border border;
+
+    int other(int region) const { return a == region ? b : a; }
+  };
+
+  struct Offer {
+    float cost;
+    int link;
+    int version;
+
+    /// The cheapest is on top of the heap. Ties have an order, so every library's heap agrees.
+    bool operator<(const Offer& other) const {
+      return cost != other.cost ? cost > other.cost : link > other.link;
+    }
+  };
+
+  Link& link_between(int a, int b) {
+    if (links_of_[a].size() > links_of_[b].size()) std::swap(a, b);
+    // A recent link is the likeliest.
+    for (int i = links_of_[a].size() - 1; i >= 0; --i) {
+      Link& link = links_[links_of_[a][i]];
+      if (link.other(a) == b) return link;
+    }
+    links_of_[a].push_back(links_.size());
+    links_of_[b].push_back(links_.size());
+    return links_.emplace_back(Link{a, b, 0, {}});
+  }
+
+  void price(int index) {
+    Link& link = links_[index];
+    const double cost = cue_.cost(link.a, link.b, link.border);
+    ++link.version;
+    if (cost > limit_) return;
+    offers_.push_back({static_cast<float>(cost), index, link.version});
+    std::push_heap(offers_.begin(), offers_.end());
+  }
+
+  void contract(Link& joined) {
+    joined.version = gone;
+    const int kept = sets_.join(joined.a, joined.b);
+    const int lost = joined.other(kept);
+    cue_.absorb(kept, lost, joined.border);
+    united_.clear();
+    for (const int region : {kept, lost}) {
+      for (const int index : links_of_[region]) {
+        Link& link = links_[index];
+        if (link.version == gone) continue;
+        const int neighbor = link.other(region);
+        if (link_to_[neighbor] >= 0) {
+          links_[link_to_[neighbor]].border += link.border;
+          link.version = gone;
+        } else {
+          link.a = kept;
+          link.b = neighbor;
+          link_to_[neighbor] = index;
+          united_.push_back(index);
+        }
+      }
+    }
+    links_of_[kept].swap(united_);
+    for (const int index : links_of_[kept]) {
+      link_to_[links_[index].b] = -1;
+      price(index);
+    }
+  }
+
+  Cue& cue_;
+  Sets sets_;
+  double limit_ = 0;
+  List<Link> links_;
+  List<List<int>> links_of_;
+  List<Offer> offers_;
+  // While a merge is made: the new region's links, and its link to each neighbor or -1.
+  List<int> united_;
+  kernel::Buffer<int> link_to_;
+};
+
+}  // namespace fastgmm::detail
