@@ -1,0 +1,188 @@
+// Saves and loads a Mixture or a ColorModel. It needs nlohmann/json; docs/saving.md has the format.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "fastgmm/interop/json_reader.hpp"
+#include "fastgmm/interop/whole_file.hpp"
+#include "fastgmm/vision/segmentation.hpp"
+
+namespace fastgmm {
+
+/// What `save` writes. Every earlier version still loads.
+inline constexpr int saved_format_version = 1;
+
+namespace detail {
+
+inline constexpr std::array format_names{"fastgmm"};
+inline constexpr std::array scalar_names{"float32", "float64"};
+/// In the order of ColorSpace.
+inline constexpr std::array color_space_names{"rgb", "lab", "chromaticity"};
+
+template <class Values>
+Json json_list(const Values& values) {
+  Json list = Json::array();
+  for (const auto value : values) list.push_back(value);
+  return list;
+}
+
+/// The members of the document, one a line. A float is written as the double that it equals.
+template <class Scalar, int Dim>
+std::string mixture_members(const Mixture<Scalar, Dim>& mixture) {
+  const double dim = mixture.packed().dim;
+  constexpr double other_values = 2 * component_limit + 16;
+  require_between("the number of values to save", mixture.size() * (dim * dim + 2 * dim + 3), 0,
+                  saved_value_limit - other_values);
+  Json weights;
+  Json means;
+  Json covariances;
+  for (const auto& component : mixture) {
+    weights.push_back(component.weight);
+    means.push_back(json_list(component.mean));
+    Json& rows = covariances.emplace_back();
+    for (Index i = 0; i < mixture.dim(); ++i)
+      rows.push_back(json_list(component.covariance.row(i)));
+  }
+  const auto line = [](const char* key, const Json& value) {
+    return std::string("\n  \"") + key + "\": " + value.dump();
+  };
+  return line("format", format_names[0]) + "," + line("version", saved_format_version) + "," +
+         line("scalar", scalar_names[std::is_same_v<Scalar, double>]) + "," +
+         line("dimension", mixture.dim()) + "," + line("weights", weights) + "," +
+         line("means", means) + "," + line("covariances", covariances);
+}
+
+inline std::string json_document(const std::string& members) {
+  std::string document = "{" + members + "\n}\n";
+  require_saved_size(document.size());
+  return document;
+}
+
+template <class Scalar, int Dim>
+Mixture<Scalar, Dim> read_components(const JsonValue& root, int dim) {
+  const auto number = [](const JsonValue& value) {
+    constexpr double largest = std::numeric_limits<Scalar>::max();
+    const double found = value.number();
+    if (std::abs(found) > largest) refuse_range(value.key().c_str(), found, -largest, largest);
+    return static_cast<Scalar>(found);
+  };
+  const JsonValue weights = root.member("weights");
+  const JsonValue means = root.member("means").list(weights.size());
+  const JsonValue covariances = root.member("covariances").list(weights.size());
+  typename Mixture<Scalar, Dim>::Components components;
+  for (int k = 0; k < weights.size(); ++k) {
+    auto& component = components.emplace_back();
+    const JsonValue mean = means[k].list(dim);
+    const JsonValue rows = covariances[k].list(dim);
+    component.weight = number(weights[k]);
+    component.mean.resize(dim);
+    component.covariance.resize(dim, dim);
+    for (int i = 0; i < dim; ++i) {
+      component.mean(i) = number(mean[i]);
+      const JsonValue row = rows[i].list(dim);
+      for (int j = 0; j < dim; ++j) component.covariance(i, j) = number(row[j]);
+    }
+  }
+  return Mixture<Scalar, Dim>(std::move(components));
+}
+
+template <class Scalar, int Dim>
+Mixture<Scalar, Dim> read_mixture(const JsonValue& root) {
+  root.member("format").choice(format_names);
+  const int version = root.member("version").integer(1, std::numeric_limits<int>::max());
+  if (version > saved_format_version) {
+    refuse("the format's version is " + text(version) + ", which is newer than this library's " +
+           text(saved_format_version));
+  }
+  const int dim =
+      root.member("dimension").integer(std::max(Dim, 1), kernel::fixed_or<Dim>(dimension_limit));
+  const bool is_double = root.member("scalar").choice(scalar_names) == 1;
+  if constexpr (std::is_same_v<Scalar, float>) {
+    if (is_double) return read_components<double, Dim>(root, dim).template cast<float>();
+  }
+  return read_components<Scalar, Dim>(root, dim);
+}
+
+inline std::vector<Label> read_labels(const JsonValue& list) {
+  std::vector<Label> labels(static_cast<std::size_t>(list.size()));
+  int index = 0;
+  for (Label& label : labels) label = static_cast<Label>(list[index++].integer(0, no_label - 1));
+  return labels;
+}
+
+/// What is wrong with a file is a std::runtime_error that names it.
+template <class Parse>
+auto load(const std::filesystem::path& path, const Parse& parse) {
+  try {
+    return parse(read_file(path, saved_size_limit));
+  } catch (const std::invalid_argument& error) {
+    const std::string message = error.what();
+    fail_file("load", path, message.substr(message.find(' ') + 1));
+  }
+}
+
+}  // namespace detail
+
+/// The text that `save` writes, for a message or a parameter.
+template <class Scalar, int Dim>
+std::string serialize(const Mixture<Scalar, Dim>& mixture) {
+  return detail::json_document(detail::mixture_members(mixture));
+}
+
+template <class = void>
+std::string serialize(const ColorModel& model) {
+  const std::string members = detail::mixture_members(model.mixture);
+  const auto space = static_cast<std::size_t>(model.space);
+  detail::require_between("the color space", space, 0, detail::color_space_names.size() - 1);
+  detail::require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
+  detail::require_between("the number of taught labels", model.taught.size(), 0, component_limit);
+  for (const auto* labels : {&model.labels, &model.taught}) {
+    for (const Label label : *labels) detail::require_between("a label", label, 0, no_label - 1);
+  }
+  const detail::Json color = {{"space", detail::color_space_names[space]},
+                              {"labels", detail::json_list(model.labels)},
+                              {"taught", detail::json_list(model.taught)}};
+  return detail::json_document(members + ",\n  \"color\": " + color.dump());
+}
+
+/// The other scalar type is converted, and a ColorModel gives its mixture.
+template <class Scalar, int Dim>
+Mixture<Scalar, Dim> parse_mixture(std::string_view json) {
+  return detail::read_mixture<Scalar, Dim>({detail::parse_json(json), "the model"});
+}
+
+template <class = void>
+ColorModel parse_color_model(std::string_view json) {
+  const detail::Json document = detail::parse_json(json);
+  const detail::JsonValue root{document, "the model"};
+  ColorModel model;
+  model.mixture = detail::read_mixture<float, 3>(root);
+  const detail::JsonValue color = root.member("color");
+  model.space = static_cast<ColorSpace>(color.member("space").choice(detail::color_space_names));
+  model.labels = detail::read_labels(color.member("labels").list(model.mixture.size()));
+  model.taught = detail::read_labels(color.member("taught"));
+  return model;
+}
+
+/// Of a Mixture or a ColorModel. An older file stays as it is until the new one is whole.
+template <class Model>
+void save(const std::filesystem::path& path, const Model& model) {
+  detail::replace_file(path, serialize(model));
+}
+
+template <class Scalar, int Dim>
+Mixture<Scalar, Dim> load_mixture(const std::filesystem::path& path) {
+  return detail::load(path, parse_mixture<Scalar, Dim>);
+}
+
+template <class Unused = void>
+ColorModel load_color_model(const std::filesystem::path& path) {
+  return detail::load(path, parse_color_model<Unused>);
+}
+
+}  // namespace fastgmm

@@ -1,0 +1,24 @@
+// A pcl::PointCloud, read in place. It needs PCL's headers, and none of its libraries.
+#pragma once
+
+#include <pcl/point_cloud.h>
+
+#include "fastgmm/model/point_source.hpp"
+
+namespace fastgmm {
+
+/// The x, y and z of any point type. The view lasts until the cloud is resized or destroyed.
+/// Values are checked as they are read, so `is_dense` does not matter.
+template <class Point>
+auto point_view(const pcl::PointCloud<Point>& cloud) {
+  using Stored = decltype(Point::x);
+  const auto count = static_cast<Index>(cloud.points.size());
+  if (count == 0) return PointView<Stored>(nullptr, 0, 3);
+  const Point& first = cloud.points.front();
+  if (&first.y != &first.x + 1 || &first.z != &first.y + 1) {
+    detail::refuse("the point type must hold x, y and z side by side, in that order");
+  }
+  return PointView<Stored>(&first.x, count, 3, sizeof(Point));
+}
+
+}  // namespace fastgmm

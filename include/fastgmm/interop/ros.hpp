@@ -1,0 +1,6 @@
+// sensor_msgs images and clouds of ROS 1 and 2, read in place. These are templates over the
+// message's type, so they need no ROS header. A message must outlive its view.
+#pragma once
+
+#include "fastgmm/interop/ros_cloud.hpp"
+#include "fastgmm/interop/ros_image.hpp"

@@ -1,0 +1,86 @@
+// Reads a file of bounded size, and replaces a file only once the new one is whole.
+#pragma once
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#if __has_include(<unistd.h>)
+#include <unistd.h>
+#endif
+
+namespace fastgmm::detail {
+
+[[noreturn]] inline void fail_file(const char* action, const std::filesystem::path& path,
+                                   const std::string& cause) {
+  throw std::runtime_error("fastgmm: cannot " + (action + (" '" + path.string())) + "': " + cause);
+}
+
+struct FileCloser {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+inline std::error_code last_error() { return {errno, std::generic_category()}; }
+
+/// Stops soon after `limit` bytes, so that the caller can refuse a larger file.
+inline std::string read_file(const std::filesystem::path& path, std::size_t limit) {
+  const File file(std::fopen(path.string().c_str(), "rb"));
+  if (!file) fail_file("load", path, last_error().message());
+  std::string bytes;
+  constexpr std::size_t block = 1 << 16;
+  for (std::size_t size = 0; size == bytes.size() && size <= limit;) {
+    bytes.resize(size + block);
+    const std::size_t count = std::fread(bytes.data() + size, 1, block, file.get());
+    bytes.resize(size + count);
+    size += block;
+  }
+  if (std::ferror(file.get()) != 0) fail_file("load", path, last_error().message());
+  return bytes;
+}
+
+/// True once the bytes would survive a loss of power.
+inline bool write_through(std::FILE* file, std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size()) return false;
+  if (std::fflush(file) != 0) return false;
+#if __has_include(<unistd.h>)
+  return fsync(fileno(file)) == 0;
+#else
+  return true;
+#endif
+}
+
+/// Writes beside the file and renames. A link keeps pointing at it, and it keeps its permissions.
+inline void replace_file(const std::filesystem::path& path, std::string_view bytes) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::file_status old = fs::status(path, error);
+  if (fs::exists(old) && !fs::is_regular_file(old)) fail_file("save", path, "it is not a file");
+  const fs::path target = fs::weakly_canonical(path, error);
+  if (error) fail_file("save", path, error.message());
+
+  std::string partial;
+  File file;
+  // Mode x takes a name that is free: another writer, or a crash, may have left one.
+  for (int attempt = 0; !file; ++attempt) {
+    partial = target.string() + ".partial" + std::to_string(attempt);
+    file.reset(std::fopen(partial.c_str(), "wbx"));
+    if (!file && errno != EEXIST) fail_file("save", path, last_error().message());
+  }
+  // File systems without permissions refuse this, which does no harm.
+  std::error_code ignored;
+  if (fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
+  if (!write_through(file.get(), bytes)) error = last_error();
+  file.reset();
+  if (!error) fs::rename(partial, target, error);
+  if (!error) return;
+  fs::remove(partial, ignored);
+  fail_file("save", path, error.message());
+}
+
+}  // namespace fastgmm::detail
