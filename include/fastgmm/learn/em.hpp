@@ -86,9 +86,11 @@ class Em {
     });
   }
 
-  /// Scores a point by weight × exp(-distance² / 2): low in a light component, and in any tail.
+  /// Scores a point by weight² × exp(-distance² / 2): low in a light component, and in any tail.
   const kernel::PackedMixture<Scalar>& pack_commonness(Gaussians<Dim>& gaussians) {
-    return pack(gaussians, [](const Gaussian<Dim>&) { return 0.0; });
+    return pack(gaussians, [](const Gaussian<Dim>& gaussian) {
+      return gaussian.weight > 0 ? std::log(gaussian.weight) : 0;
+    });
   }
 
   /// The E step on one tile, under the Gaussians last packed.

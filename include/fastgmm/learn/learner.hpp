@@ -108,6 +108,7 @@ class Learner {
     before_ = work.population.gaussians;
     work.budget = most_iterations;
     work.price.hysteresis = 0.6;
+    work.population.slack = 3;
     const bool goes_on = work.em_step() && work.em_step();
     const bool still =
         goes_on && work.population.size() == before_.size() && work.gain < work.chance_gain();
@@ -190,7 +191,7 @@ class Learner {
     input.effective_count = options().effective_count;
     bench().report = {};
     bench().budget = std::numeric_limits<int>::max();
-    bench().price.hysteresis = 1;
+    bench().price.hysteresis = bench().population.slack = 1;
   }
 
   /// Only a final sample looks at all the candidates.

@@ -144,7 +144,7 @@ class Merges {
       const double weight = gaussians[k].weight;
       double& in_prices = bench_->population.histories[k].removal_loss;
       in_prices = std::numeric_limits<double>::max();
-      if (weight > std::min(0.5, light * bench_->price.usual())) continue;
+      if (weight > std::min(0.5, light * bench_->price.lowest())) continue;
       const double loss =
           bench_->own_points.loss_without(k) / bench_->sample.weight + std::log1p(-weight);
       in_prices = loss / price_of(k);

@@ -15,9 +15,9 @@ struct Fingerprint {
   double area = 0;
   double travel = 0;
 
-  bool matches(const Fingerprint& now) const {
-    return std::abs(now.weight - weight) < 0.15 * weight && std::abs(now.area - area) < 0.35 &&
-           now.travel - travel < 0.25;
+  bool matches(const Fingerprint& now, double slack) const {
+    return std::abs(now.weight - weight) < 0.15 * slack * weight &&
+           std::abs(now.area - area) < 0.35 * slack && now.travel - travel < 0.25 * slack;
   }
 };
 
@@ -46,6 +46,8 @@ struct Population {
   Gaussians<Dim> gaussians;
   List<History> histories;
   std::uint64_t next_identity = 0;
+  /// Multiplies the changes that make a failed move worth another try.
+  double slack = 1;
 
   int size() const { return gaussians.size(); }
 
@@ -58,7 +60,9 @@ struct Population {
   Fingerprint fingerprint(int k) const {
     return {gaussians[k].weight, histories[k].area, histories[k].travel};
   }
-  bool is_unchanged(int k, const Fingerprint& then) const { return then.matches(fingerprint(k)); }
+  bool is_unchanged(int k, const Fingerprint& then) const {
+    return then.matches(fingerprint(k), slack);
+  }
 
   /// Takes every component as it now is for one whose moves have failed.
   void mark_all_tried() {

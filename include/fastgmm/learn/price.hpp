@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fastgmm/learn/floor.hpp"
 #include "fastgmm/learn/options.hpp"
-#include "fastgmm/learn/sample.hpp"
 #include "fastgmm/model/whitening.hpp"
 
 namespace fastgmm::detail {
@@ -21,7 +21,8 @@ class Price {
   double hysteresis = 1;
 
   template <class Scalar>
-  void set(const Options& options, const Sample<Scalar>& sample) {
+  void set(const Options& options, const Sample<Scalar>& sample, const Floor& floor) {
+    floor_ = &floor;
     const int dim = sample.tiles.dim();
     const auto on = [&](double count) {
       // With very few points, ln N would make a component nearly free.
@@ -40,7 +41,13 @@ class Price {
   double of(const Gaussian<Dim>& gaussian, const Gaussians<Dim>& all, int k,
             const Gaussian<Dim>* sibling = nullptr) {
     if (lowest_ == usual_ || gaussian.weight < lightest_ || !is_light(gaussian)) return usual_;
-    const double peak = log_joint(gaussian, gaussian.mean);
+    // Blurred, so that being merely narrow, as clipped or gray colors are, does not count.
+    blurred_ = gaussian;
+    for (Index i = 0; i < gaussian.mean.size(); ++i) {
+      const double blur = floor_->extent[i] / 24;
+      blurred_.covariance(i, i) += blur * blur;
+    }
+    const double peak = log_joint(blurred_, gaussian.mean);
     const auto crowds = [&](const Gaussian<Dim>& other) {
       // A light neighbor is mostly a catch-all for stray points, and may come closer.
       const double needed = is_light(other) ? light_contrast : contrast;
@@ -86,6 +93,8 @@ class Price {
   double usual_ = 0;
   double lowest_ = 0;
   double lightest_ = 0;
+  const Floor* floor_ = nullptr;
+  Gaussian<Dim> blurred_;
   Whitening<Dim> whitening_;
 };
 

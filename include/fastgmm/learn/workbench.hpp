@@ -56,7 +56,7 @@ struct Workbench {
   void use_sample() {
     em.use(sample);
     em.count = sample.seen_count;
-    price.set(options, sample);
+    price.set(options, sample, em.floor);
     steps_since_move = 0;
   }
 

@@ -22,6 +22,8 @@ class PointSource {
 
   virtual void decode(Index first, int count, Scalar* rows) const = 0;
   virtual void gather(const Index* indices, int count, Scalar* rows) const = 0;
+  /// False saves looking for missing points.
+  virtual bool may_have_gaps() const { return true; }
 
  protected:
   PointSource(Index size, Index dim) : size_(size), dim_(static_cast<int>(dim)) {

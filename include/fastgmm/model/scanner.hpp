@@ -51,6 +51,7 @@ class Scanner {
   void scan(kernel::Executor& executor, const PointSource<Scalar>& points, double operations,
             const Visit& visit) {
     constexpr Index chunk_points = 16 * Index{kernel::tile_points};
+    const bool all_usable = !points.may_have_gaps();
     const bool shared = executor.workers.shares(operations);
     tiles_.resize(std::max(tiles_.size(), shared ? executor.workers.threads() : 1));
     const Index chunks = (points.size() + chunk_points - 1) / chunk_points;
@@ -62,7 +63,11 @@ class Scanner {
       for (tile.first = chunk * chunk_points; tile.first < last; tile.first += tile.count) {
         tile.count = static_cast<int>(std::min<Index>(kernel::tile_points, last - tile.first));
         points.decode(tile.first, tile.count, tile.rows.data());
-        tile.usable = kernel::screen(executor.path, tile.rows.data(), tile.dim, tile.count);
+        // The weights of a whole tile without gaps are those of the tile before.
+        const bool as_before =
+            all_usable && tile.count == kernel::tile_points && tile.first > chunk * chunk_points;
+        if (!as_before)
+          tile.usable = kernel::screen(executor.path, tile.rows.data(), tile.dim, tile.count);
         visit(tile);
       }
     });

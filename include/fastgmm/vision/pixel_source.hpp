@@ -22,9 +22,12 @@ class PixelSource final : public PointSource<float> {
   }
 
   const ImageView& image() const { return image_; }
+  bool may_have_gaps() const override {
+    return image_.value_bytes() == 4 || image_.mask().data != nullptr;
+  }
 
   void decode(Index first, int count, float* rows) const override {
-    read(count, rows, true, [this, first, count](const auto& take) {
+    read(count, rows, [this, first, count](const auto& take) {
       const auto width = static_cast<unsigned>(image_.width());
       int y = static_cast<int>(static_cast<unsigned>(first) / width);
       int x = static_cast<int>(static_cast<unsigned>(first) % width);
@@ -37,11 +40,14 @@ class PixelSource final : public PointSource<float> {
   }
 
   void gather(const Index* indices, int count, float* rows) const override {
-    read(count, rows, false, [this, indices, count](const auto& take) {
-      const auto width = static_cast<unsigned>(image_.width());
+    read(count, rows, [this, indices, count](const auto& take) {
+      // Division by multiplication, exact within the limits on an image's size.
+      constexpr int bits = 44;
+      const std::int64_t width = image_.width();
+      const std::int64_t reciprocal = (std::int64_t{1} << bits) / width + 1;
       for (int lane = 0; lane < count; ++lane) {
-        const auto index = static_cast<unsigned>(indices[lane]);
-        take(static_cast<int>(index % width), static_cast<int>(index / width), 1, lane);
+        const std::int64_t y = indices[lane] * reciprocal >> bits;
+        take(static_cast<int>(indices[lane] - y * width), static_cast<int>(y), 1, lane);
       }
     });
   }
@@ -49,9 +55,9 @@ class PixelSource final : public PointSource<float> {
  private:
   /// `for_each_run(take)` calls `take(x, y, length, lane)` for each stretch of a row.
   template <class Runs>
-  void read(int count, float* rows, bool long_runs, const Runs& for_each_run) const {
+  void read(int count, float* rows, const Runs& for_each_run) const {
     if (image_.value_bytes() == 1) {
-      read_bytes(count, rows, long_runs, for_each_run);
+      read_bytes(count, rows, for_each_run);
     } else if (image_.value_bytes() == 2) {
       read_values<std::uint16_t>(rows, for_each_run);
     } else {
@@ -89,19 +95,22 @@ class PixelSource final : public PointSource<float> {
 
   /// Collects each pixel's bytes in a word, which the kernel takes apart.
   template <class Runs>
-  void read_bytes(int count, float* rows, bool long_runs, const Runs& for_each_run) const {
+  void read_bytes(int count, float* rows, const Runs& for_each_run) const {
     alignas(64) std::int32_t words[kernel::tile_points];
     const auto [a, b, c] = image_.channels();
     const Rect area = image_.area();
     kernel::UnpackBytes job{words, count, {0, 8, 16}, nullptr, rows};
-    if (long_runs && !image_.is_yuv() && a.step > 1) {
-      const Channel lowest = a.data < c.data ? a : c;
+    if (!image_.is_yuv() && a.step > 1) {
+      const Channel& lowest = a.data < c.data ? a : c;
+      const std::uint8_t* origin = lowest.row(area.y) + lowest.column(area.x);
       job.shifts = {byte_shift(a.data - lowest.data), byte_shift(1),
                     byte_shift(c.data - lowest.data)};
-      for_each_run([&](int x, int y, int length, int lane) {
-        copy_words(lowest.row(area.y + y) + lowest.column(area.x + x), lowest.step, length,
-                   words + lane);
-      });
+      const Index stride = a.stride;
+      const Index step = a.step;
+      for_each_run([origin, stride, step, &words](int x, int y, int length, int lane)
+                       FASTGMM_INLINE_LAMBDA {
+                         copy_words(origin + y * stride + x * step, step, length, words + lane);
+                       });
     } else {
       for_each_run([&, a = a, b = b, c = c](int x, int y, int length, int lane) {
         const std::uint8_t* const from[] = {a.row(area.y + y), b.row(area.y + y),
@@ -119,13 +128,14 @@ class PixelSource final : public PointSource<float> {
     kernel::run(path_, job);
   }
 
-  static void copy_words(const std::uint8_t* from, Index step, int length, std::int32_t* words) {
+  static FASTGMM_INLINE void copy_words(const std::uint8_t* from, Index step, int length,
+                                        std::int32_t* words) {
     // A word at the last pixel could end past the caller's memory.
     const int whole = length - 1;
     FASTGMM_UNROLL
     for (int i = 0; i < whole; ++i) std::memcpy(words + i, from + i * step, 4);
-    words[whole] = 0;
-    std::memcpy(words + whole, from + whole * step, 3);
+    const std::uint8_t* last = from + whole * step;
+    words[whole] = last[0] << byte_shift(0) | last[1] << byte_shift(1) | last[2] << byte_shift(2);
   }
 
   /// Where the byte at this offset lands in a word.

@@ -15,7 +15,7 @@ namespace detail {
 template <class Scalar = float>
 Learner<Scalar, 3> color_learner(const SegmentOptions& options) {
   Learner<Scalar, 3> learner(validated(options).learner);
-  learner.plan = {8 * Index{options.sample_size}, options.sample_size};
+  learner.plan = {6 * Index{options.sample_size}, options.sample_size};
   learner.sampler().remembers_indices = true;
   return learner;
 }

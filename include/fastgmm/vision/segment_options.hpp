@@ -15,7 +15,7 @@ struct SegmentOptions {
     return options;
   }();
   ColorSpace color_space = ColorSpace::rgb;
-  /// The pixels that the search works on. They are chosen from eight times as many.
+  /// The pixels that the search works on. They are chosen from six times as many.
   int sample_size = 4096;
   /// If positive, a pixel farther than this from every class, in standard deviations, gets
   /// no_label.
