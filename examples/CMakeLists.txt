@@ -10,3 +10,8 @@ function(fastgmm_add_example name)
 endfunction()
 
 fastgmm_add_example(segment_image)
+
+if(FASTGMM_WITH_VIDEO)
+  fastgmm_add_example(segment_video common/video.cpp)
+  fastgmm_link_opencv(segment_video PRIVATE videoio highgui)
+endif()

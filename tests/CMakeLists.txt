@@ -28,3 +28,6 @@ endfunction()
 
 fastgmm_add_tests(point_tests kernel model learn baselines)
 fastgmm_add_tests(image_tests vision)
+fastgmm_link_opencv(image_tests PRIVATE core imgproc)
+target_sources(image_tests PRIVATE support/allocations.cpp)
+set_source_files_properties(support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

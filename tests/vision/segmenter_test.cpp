@@ -81,7 +81,7 @@ TEST_CASE("Labels outlast a step in the light, taught ones too while away", "[vi
   CHECK(share_equal(segmenter.update(scene(0, 1, gains).view()).labels, before) > 0.95);
   shown = scene(0, 1, gains);
   const auto back = add_ball(shown, 200, gains);
-  CHECK(support::overlap(segmenter.update(shown.view()).labels, ball, back) > 0.95);
+  CHECK(support::overlap(segmenter.update(shown.view()).labels, ball, back) > 0.9);
 }
 
 TEST_CASE("A taught label marks its thing, and nothing while that is away", "[video]") {

@@ -63,11 +63,12 @@ struct Reach {
   /// The components visited, in the order of the visits.
   Buffer<int> visited;
 
-  void fit(const PackedMixture<T>& mixture) {
+  void fit(const PackedMixture<T>& mixture) { fit(mixture.size, mixture.dim); }
+  void fit(int size, int dim) {
     // With room to spare, so that a mixture that grows a little causes no allocation.
     constexpr int ample = 64;
-    bounds.resize(padded(std::max(ample, mixture.size)) + 2 * mixture.dim);
-    visited.resize(std::max(ample, mixture.size) + 1);
+    bounds.resize(padded(std::max(ample, size)) + 2 * dim);
+    visited.resize(std::max(ample, size) + 1);
   }
 };
 

@@ -23,7 +23,7 @@ class Birthplace {
     list_worst(em, points);
     whitening_.compute(parent[0].covariance);
     const int dim = points.dim;
-    whitened_.resize(Index{dim} * count_);
+    whitened_.resize(Index{dim} * most);
     for (int i = 0; i < count_; ++i) {
       for (int row = 0; row < dim; ++row) {
         double z = 0;

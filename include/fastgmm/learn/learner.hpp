@@ -227,7 +227,7 @@ class Learner {
       const Index enough = std::max(fewest_to_explore, enough_points(input.points.dim()));
       if ((!explored || work.report.splits > splits) && (last || size >= enough)) {
         // Excursions find small gains, which a user who set `min_gain` does not want.
-        search_.run(work.price.usual() == options().min_gain ? Effort::tidy : Effort::explore);
+        search_.run(work.price.is_criterion() ? Effort::explore : Effort::tidy);
         explored = true;
       }
       if (last) return;

@@ -41,6 +41,7 @@ class Memory {
     const auto weights = as_source<double>(PointView(weights_.data(), weights_.size(), 1));
     Input<Scalar> input(points);
     input.weigh(weights);
+    input.effective_count = input.mean_weight * static_cast<double>(weights_.size());
     input.looked_at = count_;
     use(input);
   }

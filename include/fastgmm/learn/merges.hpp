@@ -137,18 +137,21 @@ class Merges {
 
   /// A light component that spans several others has no one partner to merge with.
   bool remove_stray() {
-    // In prices: a heavier component is too costly to lose.
-    constexpr double light = 6;
+    const double light =
+        std::max(6 * bench_->price.lowest(),
+                 bench_->price.is_criterion() ? 0.6 / bench_->population.size() : 0);
     auto& gaussians = bench_->population.gaussians;
     for (int k = 0; k < gaussians.size(); ++k) {
       const double weight = gaussians[k].weight;
-      double& in_prices = bench_->population.histories[k].removal_loss;
-      in_prices = std::numeric_limits<double>::max();
-      if (weight > std::min(0.5, light * bench_->price.lowest())) continue;
+      bool& is_weak = bench_->population.histories[k].is_weak;
+      is_weak = false;
+      if (weight > std::min(0.5, light)) continue;
       const double loss =
           bench_->own_points.loss_without(k) / bench_->sample.weight + std::log1p(-weight);
-      in_prices = loss / price_of(k);
-      if (in_prices >= 1) continue;
+      const double price = price_of(k);
+      // One that never has its points to itself loses little on each.
+      is_weak = loss < std::max(2.5 * price, 0.6 * weight);
+      if (loss >= price) continue;
       gaussians[k].weight = 0;
       return true;
     }

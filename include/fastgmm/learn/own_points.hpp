@@ -67,6 +67,7 @@ class OwnPoints {
   }
 
   void reserve(Index entries) {
+    runs_.reserve(entries / 8);
     lanes_.reserve(entries);
     weights_.reserve(entries);
     gathered_.reserve(kernel::tiles_for(entries));

@@ -89,8 +89,7 @@ class Plateau {
     Population<Dim>& best = bench_->best;
     for (int k = 0; k < best.size() && best.size() > bench_->options.min_components; ++k) {
       History& history = best.histories[k];
-      constexpr double recoverable = 2.5;
-      if (history.removal_loss > recoverable || std::exchange(history.was_removed, true)) continue;
+      if (!history.is_weak || std::exchange(history.was_removed, true)) continue;
       bench_->return_to_best();
       for (auto& gaussian : bench_->population.gaussians)
         gaussian.weight /= 1 - best.gaussians[k].weight;

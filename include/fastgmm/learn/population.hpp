@@ -33,8 +33,8 @@ struct History {
   Fingerprint failed_merge{};
   /// What the failed split gained, less its price.
   double split_surplus = 0;
-  /// What the others would lose without it as they stand, in prices, if it is light.
-  double removal_loss = std::numeric_limits<double>::max();
+  /// The others might do without it, once they have moved.
+  bool is_weak = false;
   bool was_forced = false;
   bool was_removed = false;
   /// It serves the fit, but is left out of the result.

@@ -30,11 +30,14 @@ class Price {
       return parameter_count(dim, options.covariance) * each / count;
     };
     usual_ = std::max(options.min_gain, on(sample.count));
+    is_criterion_ = usual_ > options.min_gain;
     lowest_ = std::min(usual_, on(sample.seen_count));
     lightest_ = 3 * (dim + 1) / sample.seen_count;
   }
 
   double usual() const { return usual_; }
+  /// Whether the criterion sets it, and not `min_gain`.
+  bool is_criterion() const { return is_criterion_; }
   double lowest() const { return lowest_; }
 
   /// Of `gaussian`, if it took the place of `all[k]`, perhaps with a sibling.
@@ -90,6 +93,7 @@ class Price {
            whitening_.squared_distance(at, gaussian.mean) / 2;
   }
 
+  bool is_criterion_ = true;
   double usual_ = 0;
   double lowest_ = 0;
   double lightest_ = 0;

@@ -79,9 +79,15 @@ bool for_each_component(const kernel::PackedMixture<Scalar>& mixture,
   require_equal("the point's dimension", point.size(), mixture.dim);
   require_equal("the point's shorter side", std::min(point.rows(), point.cols()), 1);
   Scalar values[Dim > 0 ? Dim : dimension_limit];
-  const auto& evaluated = point.derived().eval();
+  // So that the compiler sees that no block of axes reads an unset value.
+  if constexpr (Dim < 0) std::fill_n(values, 8, Scalar{0});
+  // A column of a matrix is read in place, as a copy of dynamic size would allocate.
+  constexpr bool in_memory = (Derived::Flags & Eigen::DirectAccessBit) != 0;
+  const std::conditional_t<in_memory, const Derived&, typename Derived::PlainObject> evaluated =
+      point.derived();
+  const bool is_row = point.rows() == 1;
   for (int axis = 0; axis < kernel::fixed_or<Dim>(mixture.dim); ++axis) {
-    values[axis] = static_cast<Scalar>(evaluated.coeff(axis));
+    values[axis] = static_cast<Scalar>(evaluated.coeff(is_row ? 0 : axis, is_row ? axis : 0));
     if (!kernel::is_finite(values[axis])) return false;
   }
   using One = kernel::Pack<Scalar, 1>;

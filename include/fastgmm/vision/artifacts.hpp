@@ -22,7 +22,7 @@ class ArtifactFinder {
     for (int k = 0; k < population.size(); ++k) {
       bool& is_artifact = population.histories[k].is_artifact;
       // A lower bar to stay than to become one, so that it does not flicker in video.
-      const double bar = is_artifact ? 0.6 : 0.8;
+      const double bar = is_artifact ? 0.6 : 0.9;
       constexpr double heaviest = 0.25;
       is_artifact = population.gaussians[k].weight < heaviest &&
                     classes > bench.options.min_components && artifact_share(judge, k) >= bar;
@@ -42,9 +42,9 @@ class ArtifactFinder {
   static constexpr int ring = 8;
   static constexpr int patch = 21;
   static constexpr int offsets[patch][2] = {{0, 0},  {-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0},
-                                            {-1, 1}, {0, 1},   {1, 1},  {-2, 0}, {2, 0},  {0, -2},
-                                            {0, 2},  {-4, 0},  {4, 0},  {0, -4}, {0, 4},  {-7, 0},
-                                            {7, 0},  {0, -7},  {0, 7}};
+                                            {-1, 1}, {0, 1},   {1, 1},  {-3, 0}, {3, 0},  {0, -3},
+                                            {0, 3},  {-6, 0},  {6, 0},  {0, -6}, {0, 6},  {-12, 0},
+                                            {12, 0}, {0, -12}, {0, 12}};
   /// As many patches as fill a tile.
   static constexpr int witnesses = kernel::tile_points / patch;
 
@@ -88,7 +88,7 @@ class ArtifactFinder {
     const int width = judge.pixels.image().width();
     const int height = judge.pixels.image().height();
     if (count == 0 || std::min(width, height) < 8) return 0;
-    Index indices[kernel::tile_points];
+    Index indices[kernel::tile_points] = {};
     for (int i = 0; i < count; ++i) {
       const Index member = members_[k * witnesses + i];
       for (int j = 0; j < patch; ++j) {

@@ -42,26 +42,49 @@ class Glance {
     for (float* channel : levels_) std::sort(channel, channel + count_);
   }
 
+  void reserve(int components) {
+    for (ScannedTile<float>& tile : tiles_) {
+      tile.fit(3);
+      tile.winners.reach.fit(components, 3);
+    }
+  }
+
   bool empty() const { return count_ == 0; }
   float white() const { return white_; }
 
-  /// The gains that best carry the quantiles of `before` onto these. Quantiles do not mind motion.
+  /// The gains that carry the quantiles of `before` onto these, or all 1 if none do. Quantiles do
+  /// not mind motion.
   Color gains_since(const Glance& before) const {
     Color gains;
+    double level = 0;
+    double change = 0;
+    double residual = 0;
     for (int c = 0; c < 3; ++c) {
-      double then = 0;
-      double now = 0;
+      double then_then = 0;
+      double then_now = 0;
+      double now_now = 0;
       for (int i = count_ / 20; i < count_ - count_ / 20; ++i) {
-        const float old_level = before.levels_[c][i * before.count_ / count_];
+        const double then = before.levels_[c][i * before.count_ / count_];
+        const double now = levels_[c][i];
         // A clipped value says nothing of the gain.
-        if (old_level == before.white_ || levels_[c][i] == white_) break;
-        then += old_level;
-        now += levels_[c][i];
+        if (then == before.white_ || now == white_) break;
+        then_then += then * then;
+        then_now += then * now;
+        now_now += now * now;
       }
       constexpr double most = 8;
-      gains(c) = then > 0 && now > 0 ? std::clamp(now / then, 1 / most, most) : 1;
+      const double gain = gains(c) =
+          then_now > 0 ? std::clamp(then_now / then_then, 1 / most, most) : 1;
+      level += now_now;
+      change += now_now - 2 * then_now + then_then;
+      residual += now_now - 2 * gain * then_now + gain * gain * then_then;
     }
-    return gains;
+    // What the gains leave must be a small part of the change, and of the values themselves.
+    constexpr double of_change = 0.35;
+    constexpr double of_level = 0.05;
+    const bool explained =
+        residual < std::min(of_change * of_change * change, of_level * of_level * level);
+    return explained ? gains : Color::Ones();
   }
 
   /// The mean log joint of each pixel's likeliest component. No pixel counts below `least`.
@@ -104,30 +127,20 @@ class LightTracker {
       return Color::Constant(space == ColorSpace::rgb ? now_.white() / fitted_.white() : 1);
     }
     Color gains = now_.gains_since(fitted_);
-    if ((gains - Color::Ones()).cwiseAbs().maxCoeff() < 0.004) return Color::Ones();
+    if (gains == Color::Ones()) return gains;
     moved_ = classes;
-    const double least = fitted_score_ - outlying;
-    const double unmoved_score = now_.score(em.pack(moved_), least);
-    // Shrinking the colors raises every density, which is no sign of a better fit.
-    double shrinking = 0;
-    for (int k = 0; k < moved_.size(); ++k) shrinking += moved_[k].weight * em.area(k) / 2;
+    const auto& unmoved = em.pack(moved_);
+    // In nats: below the main class's peak, and per pixel.
+    constexpr double outlying = 15;
+    constexpr double noticeable = 0.01;
+    const double least = unmoved.offset * kernel::ln_2 - outlying;
+    const double unmoved_score = now_.score(unmoved, least);
     move(space, gains, em.floor, moved_);
-    const double moved_score = now_.score(em.pack(moved_), least);
-    for (int k = 0; k < moved_.size(); ++k) shrinking -= moved_[k].weight * em.area(k) / 2;
-    const double won = moved_score - unmoved_score;
-    const double unexplained = fitted_score_ + shrinking - moved_score;
-    const bool is_light = won > noticeable && unexplained < std::min(won / 2, as_after_a_cut);
-    return is_light ? gains : Color::Ones();
+    return now_.score(em.pack(moved_), least) > unmoved_score + noticeable ? gains : Color::Ones();
   }
 
   /// The classes now fit the frame last observed.
-  void settle(Em<Scalar, 3>& em, const Gaussians<3>& classes) {
-    moved_ = classes;
-    const auto& packed = em.pack(moved_);
-    const double rough = now_.score(packed, packed.offset * kernel::ln_2 - 2 * outlying);
-    fitted_score_ = now_.score(packed, rough - outlying);
-    std::swap(fitted_, now_);
-  }
+  void settle() { std::swap(fitted_, now_); }
 
   /// Scaled values are rounded anew, so a large step widens every class by the floor.
   static void move(ColorSpace space, const Color& gains, const Floor& floor,
@@ -140,18 +153,15 @@ class LightTracker {
     }
   }
 
-  void reserve(int components) { moved_.reserve(components); }
+  void reserve(int components) {
+    moved_.reserve(components);
+    now_.reserve(components);
+    fitted_.reserve(components);
+  }
 
  private:
-  /// In nats per pixel.
-  static constexpr double noticeable = 0.01;
-  static constexpr double as_after_a_cut = 1.5;
-  /// In nats below the mean.
-  static constexpr double outlying = 12;
-
   Glance now_;
   Glance fitted_;
-  double fitted_score_ = 0;
   Gaussians<3> moved_;
 };
 

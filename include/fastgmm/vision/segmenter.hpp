@@ -118,7 +118,7 @@ class Segmenter {
         !is_first && learner_.adapt(relit ? Adaptation::same_structure : Adaptation::hold_if_still);
     if (!held) {
       artifacts_.mark(bench, pixels, learner_.sampler().indices());
-      light_.settle(bench.em, bench.population.gaussians);
+      light_.settle();
     }
     if (!warm_) warm_up();
     learner_.commit();

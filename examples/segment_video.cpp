@@ -1,0 +1,85 @@
+// Follows the color classes of a video, a folder of frames or a camera.
+#include <algorithm>
+#include <cstdio>
+#include <optional>
+
+#include "examples/common/program.hpp"
+#include "examples/common/video.hpp"
+#include "fastgmm/fastgmm.hpp"
+#include "fastgmm/interop/opencv.hpp"
+
+namespace {
+
+struct Arguments {
+  examples::Path input;
+  examples::Path output;
+  std::optional<int> camera;
+  std::vector<int> teach;
+  int frames = 0;
+  fastgmm::SegmentOptions options;
+};
+
+fastgmm::Label teach(fastgmm::Segmenter& segmenter, const cv::Mat& frame, const cv::Rect& box) {
+  if (box.empty() || (box & cv::Rect({}, frame.size())) != box) {
+    throw std::runtime_error("--teach needs a rectangle inside the frame of " +
+                             std::to_string(frame.cols) + "x" + std::to_string(frame.rows));
+  }
+  cv::Mat mask = cv::Mat::zeros(frame.size(), CV_8UC1);
+  mask(box) = 255;
+  return segmenter.teach(fastgmm::image_view(frame), fastgmm::image_view(mask));
+}
+
+/// The classes in their mean colors, and taught things in magenta.
+cv::Mat draw(const fastgmm::Segmentation& result, const fastgmm::ImageView& frame) {
+  cv::Mat picture = fastgmm::to_mat(fastgmm::paint(result.labels, frame));
+  for (const fastgmm::Label label : result.model.taught) {
+    picture.setTo(cv::Scalar(255, 0, 255),
+                  fastgmm::to_mat(fastgmm::label_mask(result.labels, label)));
+  }
+  return picture;
+}
+
+void segment_frames(const Arguments& arguments) {
+  examples::require_safe_outputs({arguments.input}, {arguments.output});
+  fastgmm::Segmenter segmenter(arguments.options);
+  examples::Frames frames =
+      arguments.camera ? examples::Frames(*arguments.camera) : examples::Frames(arguments.input);
+  examples::Viewer viewer(arguments.output, frames.rate());
+  examples::FrameTimes times;
+  for (cv::Mat frame;
+       (arguments.frames == 0 || times.count() < arguments.frames) && frames.read(frame);) {
+    if (const auto& box = arguments.teach; times.count() == 0 && !box.empty()) {
+      std::printf("taught label %d\n", teach(segmenter, frame, {box[0], box[1], box[2], box[3]}));
+    }
+    const fastgmm::ImageView image = fastgmm::image_view(frame);
+    const examples::Stopwatch stopwatch;
+    const fastgmm::Segmentation& result = segmenter.update(image);
+    times.add(stopwatch.milliseconds(), frames.count());
+    if (!viewer.show(draw(result, image))) break;
+  }
+  if (times.count() == 0) throw std::runtime_error("the input has no frame that can be read");
+  viewer.finish();
+  std::printf("%s; %d classes at the end\n", times.summary().c_str(),
+              segmenter.model().mixture.size());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("Follows the color classes of a video, a folder of frames or a camera.",
+               "segment_video");
+  auto* source = app.add_option_group("source")->require_option(1);
+  source->add_option("input", arguments.input, "A video file, or a folder of frames");
+  source->add_option("--camera", arguments.camera, "A camera's number, such as 0");
+  app.add_option("-o,--output", arguments.output,
+                 "Write a video (.avi or .mp4) and open no window");
+  app.add_option("--teach", arguments.teach, "X,Y,WIDTH,HEIGHT around a thing in the first frame")
+      ->expected(4)
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--frames", arguments.frames, "Stop after this many frames")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--threads", arguments.options.learner.threads, "Threads to use");
+  return examples::run_program(app, argc, argv, [&] { segment_frames(arguments); });
+}
