@@ -4,19 +4,20 @@
 #include <optional>
 
 #include "examples/common/program.hpp"
+#include "examples/common/segment_arguments.hpp"
 #include "examples/common/video.hpp"
 #include "fastgmm/fastgmm.hpp"
+#include "fastgmm/interop/json.hpp"
 #include "fastgmm/interop/opencv.hpp"
 
 namespace {
 
-struct Arguments {
+struct Arguments : examples::SegmentArguments {
   examples::Path input;
   examples::Path output;
   std::optional<int> camera;
   std::vector<int> teach;
   int frames = 0;
-  fastgmm::SegmentOptions options;
 };
 
 fastgmm::Label teach(fastgmm::Segmenter& segmenter, const cv::Mat& frame, const cv::Rect& box) {
@@ -40,8 +41,12 @@ cv::Mat draw(const fastgmm::Segmentation& result, const fastgmm::ImageView& fram
 }
 
 void segment_frames(const Arguments& arguments) {
-  examples::require_safe_outputs({arguments.input}, {arguments.output});
-  fastgmm::Segmenter segmenter(arguments.options);
+  examples::require_safe_outputs({arguments.input, arguments.load},
+                                 {arguments.output, arguments.save});
+  auto segmenter =
+      arguments.load.empty()
+          ? fastgmm::Segmenter(arguments.options)
+          : fastgmm::Segmenter(fastgmm::load_color_model(arguments.load), arguments.options);
   examples::Frames frames =
       arguments.camera ? examples::Frames(*arguments.camera) : examples::Frames(arguments.input);
   examples::Viewer viewer(arguments.output, frames.rate());
@@ -59,6 +64,7 @@ void segment_frames(const Arguments& arguments) {
   }
   if (times.count() == 0) throw std::runtime_error("the input has no frame that can be read");
   viewer.finish();
+  if (!arguments.save.empty()) fastgmm::save(arguments.save, segmenter.model());
   std::printf("%s; %d classes at the end\n", times.summary().c_str(),
               segmenter.model().mixture.size());
 }
@@ -80,6 +86,6 @@ int main(int argc, char** argv) {
       ->allow_extra_args(false);
   app.add_option("--frames", arguments.frames, "Stop after this many frames")
       ->check(CLI::PositiveNumber);
-  app.add_option("--threads", arguments.options.learner.threads, "Threads to use");
+  arguments.add_to(app);
   return examples::run_program(app, argc, argv, [&] { segment_frames(arguments); });
 }

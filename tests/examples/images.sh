@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Runs the two segmenters as a user would. Usage: images.sh SEGMENT_IMAGE SEGMENT_VIDEO PHOTO
+set -euo pipefail
+image=$1 video=$2 photo=$3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# refuses CAUSE COMMAND...: the command fails with one line that names the cause.
+refuses() {
+  local cause=$1 message
+  shift
+  if message=$("$@" 2>&1) || [[ $message != *"$cause"* || $message == *$'\n'* ]]; then
+    echo "expected one line with '$cause' from $*, but got: $message" >&2
+    exit 1
+  fi
+}
+
+cp "$photo" "a photo.png"
+"$image" "a photo.png" --labels first.png --save model.json | grep -E '^600x400: [0-9]+ classes'
+test -s "a photo_segmented.png"
+"$image" "a photo.png" --labels second.png --load model.json
+cmp first.png second.png
+
+ln -s "a photo.png" link.png
+head -c 2000 "$photo" >cut.png
+refuses "it is an input" "$image" "a photo.png" --output link.png
+refuses "it is an input" "$image" "a photo.png" --load model.json --output model.json
+refuses "No such file" "$image" missing.png
+refuses "damaged" "$image" cut.png
+refuses "folder does not exist" "$image" "a photo.png" --output nowhere/out.png
+refuses "cannot write" "$image" "a photo.png" --output out.unknown
+refuses "needs a .png" "$image" "a photo.png" --labels labels.jpg
+refuses "max_components is 0" "$image" "a photo.png" --max-classes 0
+cmp "$photo" "a photo.png"
+
+mkdir frames
+touch frames/notes.txt
+for i in 8 9 10; do cp "$photo" "frames/$i.png"; done
+"$video" frames --output out.avi --teach 260,130,60,30 --save taught.json | grep '^3 frames: median'
+"$video" out.avi --output out.mp4 --load taught.json --frames 2 | grep '^2 frames: median'
+refuses "it is an input" "$video" out.avi --output out.avi
+refuses "not a video" "$video" taught.json --output again.avi
+refuses "inside the frame" "$video" frames --output again.avi --teach 590,0,20,20
