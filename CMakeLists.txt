@@ -11,6 +11,7 @@ option(FASTGMM_BUILD_TESTS "Build the tests (Catch2)" OFF)
 option(FASTGMM_BUILD_EXAMPLES "Build the examples (OpenCV, CLI11)" OFF)
 option(FASTGMM_BUILD_BENCH "Build the benchmarks (Google Benchmark, Armadillo, OpenCV)" OFF)
 option(FASTGMM_WARNINGS_AS_ERRORS "Treat warnings in the project's programs as errors" OFF)
+option(FASTGMM_WITH_VIDEO "Also build segment_video (OpenCV's videoio and highgui)" OFF)
 option(FASTGMM_INSTALL "Install the headers and the package files" ${top_level})
 
 include(GNUInstallDirs)

@@ -26,6 +26,12 @@ function(fastgmm_add_tests name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+if(TARGET segment_video)
+  add_test(NAME image_examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/examples/images.sh"
+           $<TARGET_FILE:segment_image> $<TARGET_FILE:segment_video>
+           "${PROJECT_SOURCE_DIR}/examples/data/coffee.png")
+endif()
+
 fastgmm_add_tests(point_tests kernel model learn baselines)
 fastgmm_add_tests(image_tests vision)
 fastgmm_link_opencv(image_tests PRIVATE core imgproc)
