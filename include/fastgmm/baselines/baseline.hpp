@@ -2,7 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <limits>
+#include <utility>
 
 #include "fastgmm/learn/em.hpp"
 #include "fastgmm/learn/options.hpp"
@@ -62,24 +65,36 @@ class Baseline {
 
   kernel::TileRange<Scalar> tiles() const { return sample.tiles.range(); }
 
-  /// Equal Gaussians with `share` of the data's variances. As in k-means++, each is put on a point
-  /// drawn in proportion to its squared distance from those before.
-  void start(int size, double share, Gaussians<Dim>& gaussians) {
-    gaussians.resize(size);
+  /// Greedy k-means++, in units of each axis's deviation: a seed is the best of a few points, drawn
+  /// in proportion to their squared distance from the seeds before it.
+  void draw_seeds(int count) {
+    const int candidates = 2 + static_cast<int>(std::log(count));
+    seeds_.resize(count);
     distances_.assign(sample.size, 1);
+    for (int k = 0; k < count; ++k) {
+      double least = std::numeric_limits<double>::max();
+      for (int candidate = 0; candidate < (k == 0 ? 1 : candidates); ++candidate) {
+        const Scalar* point = draw_point();
+        const double total = try_seed(point, k == 0);
+        if (candidate > 0 && total >= least) continue;
+        least = total;
+        seeds_[k] = point;
+        std::swap(tried_, best_);
+      }
+      std::swap(distances_, best_);
+    }
+  }
+
+  /// Equal Gaussians on the first `size` seeds, with `share` of the data's variances.
+  void start(int size, double share, Gaussians<Dim>& gaussians) const {
+    gaussians.resize(size);
     for (int k = 0; k < size; ++k) {
       Gaussian<Dim>& gaussian = gaussians[k] = data_[0];
       gaussian.weight = 1.0 / size;
       gaussian.covariance = (share * data_[0].covariance.diagonal()).asDiagonal();
-      draw_point(gaussian.mean);
-      for_each_point([&](Index i, const Scalar* point) {
-        double distance = 0;
-        for (int axis = 0; axis < gaussian.dim(); ++axis) {
-          const double gap = point[axis * kernel::row_stride] - gaussian.mean(axis);
-          distance += gap * gap / gaussian.covariance(axis, axis);
-        }
-        distances_[i] = k == 0 ? distance : std::min(distances_[i], distance);
-      });
+      for (int axis = 0; axis < gaussian.dim(); ++axis) {
+        gaussian.mean(axis) = seeds_[k][axis * kernel::row_stride];
+      }
     }
   }
 
@@ -102,7 +117,7 @@ class Baseline {
     }
   }
 
-  void draw_point(Vector<double, Dim>& mean) {
+  const Scalar* draw_point() {
     double total = 0;
     for (const double distance : distances_) total += distance;
     double left = total * scatter(key_++);
@@ -111,11 +126,31 @@ class Baseline {
       if (left >= 0) drawn = point;
       left -= distances_[i];
     });
-    for (Index axis = 0; axis < mean.size(); ++axis) mean(axis) = drawn[axis * kernel::row_stride];
+    return drawn;
+  }
+
+  /// Fills `tried_` with each point's squared distance from its nearest seed, and returns the sum.
+  double try_seed(const Scalar* seed, bool is_first) {
+    const Vector<double, Dim> precision = data_[0].covariance.diagonal().cwiseInverse();
+    tried_.resize(sample.size);
+    double total = 0;
+    for_each_point([&](Index i, const Scalar* point) {
+      double distance = 0;
+      for (Index axis = 0; axis < precision.size(); ++axis) {
+        const double gap = point[axis * kernel::row_stride] - seed[axis * kernel::row_stride];
+        distance += gap * gap * precision(axis);
+      }
+      total += tried_[i] = is_first ? distance : std::min(distances_[i], distance);
+    });
+    return total;
   }
 
   Gaussians<Dim> data_;
+  /// Points within the sample's tiles.
+  List<const Scalar*> seeds_;
   kernel::Buffer<double> distances_;
+  kernel::Buffer<double> tried_;
+  kernel::Buffer<double> best_;
   std::uint64_t key_;
 };
 

@@ -46,11 +46,11 @@ BaselineFit<Scalar, Dim> criterion_sweep(const Points& points, const SweepOption
   detail::Gaussians<Dim> trial;
   detail::Gaussians<Dim> best;
   double best_score = 0;
-  for (int size = options.min_components; size <= options.max_components; ++size) {
-    // Narrower than an equal share of the volume, so that the first step is nearly one of k-means.
-    const double share = std::pow(size, -2.0 / dim) / 10;
-    for (int start = 0; start < (size == 1 ? 1 : options.starts); ++start) {
-      baseline.start(size, share, trial);
+  for (int start = 0; start < options.starts; ++start) {
+    baseline.draw_seeds(options.max_components);
+    for (int size = options.min_components; size <= options.max_components; ++size) {
+      // Narrower than an equal share of the volume, so that the first step is nearly k-means.
+      baseline.start(size, std::pow(size, -2.0 / dim) / 10, trial);
       const double score = detail::run_em(baseline, options, trial) - size * price;
       if (best.empty() || score > best_score) {
         best_score = score;

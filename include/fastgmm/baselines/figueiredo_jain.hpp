@@ -36,6 +36,7 @@ BaselineFit<Scalar, Dim> figueiredo_jain(const Points& points,
   const double count = baseline.sample.count;
   constexpr double starting_variance = 0.1;
   detail::Gaussians<Dim> best;
+  baseline.draw_seeds(options.max_components);
   baseline.start(options.max_components, starting_variance, best);
   detail::ComponentwiseEm<Scalar, Dim> em(baseline, best, parameters / 2.0);
   const auto& gaussians = em.gaussians();
