@@ -24,8 +24,10 @@ Component<Scalar, Kept> select_axes(const Component<Scalar, Dim>& component,
                                     const std::vector<int>& axes) {
   const auto dim = static_cast<Index>(axes.size());
   const int* from = axes.data();
-  Component<Scalar, Kept> selected{component.weight, Vector<Scalar, Kept>::Zero(dim),
-                                   Matrix<Scalar, Kept>::Zero(dim, dim)};
+  Component<Scalar, Kept> selected;
+  selected.weight = component.weight;
+  selected.mean.resize(dim);
+  selected.covariance.resize(dim, dim);
   for (Index i = 0; i < selected.mean.size(); ++i) {
     selected.mean(i) = component.mean(from[i]);
     for (Index j = 0; j < selected.mean.size(); ++j) {
