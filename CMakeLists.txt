@@ -7,9 +7,11 @@ project(fastgmm VERSION ${version} LANGUAGES CXX
         DESCRIPTION "Gaussian mixtures that choose their own size, at camera rate")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
-option(FASTGMM_BUILD_TESTS "Build the tests (Catch2)" OFF)
-option(FASTGMM_BUILD_EXAMPLES "Build the examples (OpenCV, CLI11)" OFF)
+option(FASTGMM_BUILD_TESTS "Build the tests (Catch2, OpenCV, nlohmann/json)" OFF)
+option(FASTGMM_BUILD_EXAMPLES "Build the examples (OpenCV, CLI11, nlohmann/json, libcsv)" OFF)
 option(FASTGMM_BUILD_BENCH "Build the benchmarks (Google Benchmark, Armadillo, OpenCV)" OFF)
+option(FASTGMM_BUILD_FUZZERS "With the tests, build the fuzzers (Clang)" OFF)
+option(FASTGMM_WITH_PCL_AND_ROS "Also build the tests and examples that need PCL and sensor_msgs" OFF)
 option(FASTGMM_WARNINGS_AS_ERRORS "Treat warnings in the project's programs as errors" OFF)
 option(FASTGMM_WITH_VIDEO "Also build segment_video (OpenCV's videoio and highgui)" OFF)
 option(FASTGMM_INSTALL "Install the headers and the package files" ${top_level})

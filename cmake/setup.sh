@@ -4,10 +4,12 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 library_packages=(cmake make g++ libeigen3-dev)
-example_packages=(libcli11-dev libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev)
-test_packages=(catch2 libopencv-core-dev libopencv-imgproc-dev)
+example_packages=(libcli11-dev nlohmann-json3-dev libcsv-dev
+  libopencv-core-dev libopencv-imgproc-dev libopencv-imgcodecs-dev)
+test_packages=(catch2 nlohmann-json3-dev libopencv-core-dev libopencv-imgproc-dev)
 bench_packages=(libbenchmark-dev libarmadillo-dev libopenblas-dev libopencv-ml-dev)
 video_packages=(libopencv-videoio-dev libopencv-highgui-dev)
+robot_packages=(libpcl-dev libsensor-msgs-dev)
 
 # Installs the packages that are missing, after saying so. Without apt, it names them.
 require_packages() {

@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 
 # The learner is compiled again in every file that calls it, so a group of folders is one unit.
 # For quick edits to one file, configure with -DCMAKE_UNITY_BUILD=OFF.
@@ -33,7 +34,35 @@ if(TARGET segment_video)
 endif()
 
 fastgmm_add_tests(point_tests kernel model learn baselines)
-fastgmm_add_tests(image_tests vision)
+fastgmm_add_tests(image_tests vision interop)
+target_link_libraries(image_tests PRIVATE nlohmann_json::nlohmann_json)
 fastgmm_link_opencv(image_tests PRIVATE core imgproc)
+target_sources(point_tests PRIVATE support/allocations.cpp)
 target_sources(image_tests PRIVATE support/allocations.cpp)
 set_source_files_properties(support/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(TARGET example_csv)
+  fastgmm_add_tests(csv_tests examples)
+  target_link_libraries(csv_tests PRIVATE example_csv)
+endif()
+
+if(FASTGMM_WITH_PCL_AND_ROS)
+  find_path(SENSOR_MSGS_INCLUDE_DIR sensor_msgs/PointCloud2.h)
+  if(NOT SENSOR_MSGS_INCLUDE_DIR)
+    message(FATAL_ERROR "robot_tests needs ROS 1's sensor_msgs (libsensor-msgs-dev)")
+  endif()
+  fastgmm_add_tests(robot_tests interop/robot)
+  target_include_directories(robot_tests SYSTEM PRIVATE "${SENSOR_MSGS_INCLUDE_DIR}")
+  fastgmm_link_pcl(robot_tests)
+  # For its headers: the views of OpenCV, PCL and ROS share names, and must work side by side.
+  fastgmm_link_opencv(robot_tests PRIVATE core)
+endif()
+
+if(TARGET fit_cloud)
+  add_test(NAME point_examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/examples/points.sh"
+           $<TARGET_FILE:fit_points> $<TARGET_FILE:fit_cloud>)
+endif()
+
+if(FASTGMM_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -20,6 +20,18 @@ namespace fs = std::filesystem;
   throw std::runtime_error("cannot " + action + " '" + path.string() + "': " + cause);
 }
 
+cv::Mat decode(const Path& path, int mode) {
+  if (!std::ifstream(path)) fail("read", path, std::strerror(errno));
+  const QuietCodecs quiet;
+  try {
+    cv::Mat image = cv::imread(path.string(), mode);
+    if (image.empty()) fail("read", path, "it is damaged, or not an image that OpenCV decodes");
+    return image;
+  } catch (const cv::Exception& error) {
+    fail("read", path, error.err);
+  }
+}
+
 cv::Mat over_white(const cv::Mat& bgra) {
   const double white = bgra.depth() == CV_8U ? 255 : (bgra.depth() == CV_16U ? 65535 : 1);
   cv::Mat color;
@@ -51,18 +63,13 @@ QuietCodecs::~QuietCodecs() {
 }
 
 cv::Mat read_image(const Path& path) {
-  if (!std::ifstream(path)) fail("read", path, std::strerror(errno));
-  const QuietCodecs quiet;
-  try {
-    // No one mode of imread both keeps alpha and applies the EXIF rotation.
-    const cv::Mat stored = cv::imread(path.string(), cv::IMREAD_UNCHANGED);
-    if (stored.empty()) fail("read", path, "it is damaged, or not an image that OpenCV decodes");
-    if (stored.channels() == 4) return over_white(stored);
-    return cv::imread(path.string(), cv::IMREAD_COLOR | cv::IMREAD_ANYDEPTH);
-  } catch (const cv::Exception& error) {
-    fail("read", path, error.err);
-  }
+  // No one mode of imread both keeps alpha and applies the EXIF rotation.
+  const cv::Mat stored = decode(path, cv::IMREAD_UNCHANGED);
+  if (stored.channels() == 4) return over_white(stored);
+  return decode(path, cv::IMREAD_COLOR | cv::IMREAD_ANYDEPTH);
 }
+
+cv::Mat read_depth(const Path& path) { return decode(path, cv::IMREAD_UNCHANGED); }
 
 void write_image(const Path& path, const cv::Mat& image) {
   std::vector<uchar> bytes;

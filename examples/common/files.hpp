@@ -12,6 +12,9 @@ using Path = std::filesystem::path;
 /// As a viewer shows it: upright, and over white where it is transparent. BGR, at the file's depth.
 cv::Mat read_image(const Path& path);
 
+/// With the values and channels that the file stores.
+cv::Mat read_depth(const Path& path);
+
 /// The extension chooses the format.
 void write_image(const Path& path, const cv::Mat& image);
 

@@ -1,0 +1,10 @@
+# Each file is one libFuzzer program.
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+foreach(source IN LISTS programs)
+  get_filename_component(name "${source}" NAME_WE)
+  add_executable(fuzz_${name} "${source}")
+  target_link_libraries(fuzz_${name} PRIVATE fastgmm_program nlohmann_json::nlohmann_json)
+  target_compile_options(fuzz_${name} PRIVATE ${sanitizers} -gline-tables-only)
+  target_link_options(fuzz_${name} PRIVATE ${sanitizers})
+endforeach()
