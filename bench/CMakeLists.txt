@@ -14,9 +14,18 @@ fastgmm_link_opencv(bench_peers PUBLIC core ml)
 
 # Each file is one program.
 file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+# OpenCV's graph segmentation is in a large package, which only this program needs.
+find_path(XIMGPROC_INCLUDE_DIR opencv2/ximgproc.hpp PATH_SUFFIXES opencv4)
+if(NOT XIMGPROC_INCLUDE_DIR)
+  message(STATUS "Leaving out bench_regions, which needs libopencv-contrib-dev")
+  list(FILTER programs EXCLUDE REGEX "/regions[.]cpp$")
+endif()
 foreach(source IN LISTS programs)
   get_filename_component(name "${source}" NAME_WE)
   add_executable(bench_${name} "${source}")
   target_link_libraries(bench_${name} PRIVATE example_common bench_peers benchmark::benchmark)
   target_compile_definitions(bench_${name} PRIVATE NDEBUG FASTGMM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endforeach()
+if(TARGET bench_regions)
+  fastgmm_link_opencv(bench_regions PRIVATE ximgproc)
+endif()

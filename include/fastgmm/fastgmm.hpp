@@ -14,6 +14,7 @@
 #include "fastgmm/model/scores.hpp"
 #include "fastgmm/model/summary.hpp"
 #include "fastgmm/model/transform.hpp"
+#include "fastgmm/vision/borders.hpp"
 #include "fastgmm/vision/connected_regions.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 #include "fastgmm/vision/paint.hpp"

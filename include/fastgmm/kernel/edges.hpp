@@ -49,6 +49,27 @@ Plane edge_strength(Path path, const std::array<Plane, Count>& planes, float sur
   return gradient;
 }
 
+/// 1 for a cell that lies between its two neighbors, across or down, where `edges` is above
+/// `least`; and else 0. Such a cell blends the two sides of an edge, which a thin line does not.
+template <std::size_t Count>
+Plane blends(Path path, const std::array<Plane, Count>& planes, const Plane& edges, float least) {
+  Plane result(edges.width(), edges.height());
+  const auto test = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
+    // The product of the steps into and out of the cell, summed over both ways.
+    auto agreement = at.all(0);
+    FASTGMM_UNROLL
+    for (const Plane& plane : planes) {
+      const auto own = at(plane);
+      agreement = agreement + (own - at(plane, -1, 0)) * (at(plane, 1, 0) - own) +
+                  (own - at(plane, 0, -1)) * (at(plane, 0, 1) - own);
+    }
+    const auto margin = smaller(agreement, at(edges) - at.all(least));
+    at.set(result, if_greater(margin, at.all(0), at.all(1), at.all(0)));
+  };
+  compute(path, test, result);
+  return result;
+}
+
 /// log2 of `noise` plus the local mean of |sharp - smooth|: how much fine detail is near.
 template <class = void>
 Plane texture(Path path, const Plane& sharp, const Plane& smooth, float noise) {

@@ -1,42 +1,14 @@
 // What color says about regions: their pieces, and the cost of merging two.
 #pragma once
 
-#include "fastgmm/kernel/edges.hpp"
+#include "fastgmm/vision/color_planes.hpp"
 #include "fastgmm/vision/patch.hpp"
 #include "fastgmm/vision/pieces.hpp"
 
 namespace fastgmm::detail {
 
-// Lengths are in cells. Colors are CIELAB times `lab_scale`, so about in the steps of a byte.
-inline constexpr float lab_scale = 2.5F;
-inline constexpr float color_blur = 0.6F;
-inline constexpr float edge_blur = 1.2F;
-inline constexpr float edge_surround = 8;
-inline constexpr float edge_noise = 0.3F;
-inline constexpr float color_class_gain = 0.015F;
-inline constexpr float color_class_noise = 1.5F;
-inline constexpr float lightness_noise = 2.4F;
-inline constexpr float chroma_noise = 1.1F;
-inline constexpr float detail_noise = 0.5F;
-inline constexpr float texture_noise = 0.3F;
-
-// A merge costs its loss times a power of each factor in `ColorCue::cost`.
-inline constexpr float texture_blur = 2.5F;
-inline constexpr float length_power = -0.83F;
-inline constexpr float size_power = 0.35F;
-inline constexpr float enclosure_power = -0.3F;
-inline constexpr float edge_power = 2.5F;
-inline constexpr float fine_edge_power = 0.5F;
-inline constexpr float texture_edge_power = 0.6F;
-inline constexpr float class_power = 0.58F;
-inline constexpr float area_power = 0.16F;
-inline constexpr float stacked_power = 0.5F;
-inline constexpr float color_limit = 2000;
-inline constexpr float distinct_gap = 5.0F;
-inline constexpr float distinct_edge = 2.0F;
-inline constexpr float distinct_area = 20.0F;
-
-template <class = void>
+/// A cue for RegionGraph.
+template <class Deferred>
 class ColorCue {
  public:
   struct Border {
@@ -54,41 +26,34 @@ class ColorCue {
   };
 
   ColorCue(kernel::Path path, const Grid& grid, const ImageView& image)
-      : cell_weight_(grid.cell_weight()),
-        rgb_(path, grid,
-             [pixels = PixelSource(image, ColorSpace::rgb, path)](int x, int y, int count,
-                                                                  float* rows) {
-               pixels.decode(Index{y} * pixels.image().width() + x, count, rows);
-             }) {
-    fill_holes(rgb_.coverage, rgb_.means);
-    std::array<Plane, 3> lab = to_lab(path, white_level(image));
-    for (std::size_t c = 0; c < 3; ++c) colors_[c] = kernel::blurred(path, lab[c], color_blur);
-    texture_ = kernel::texture(path, lab[0], colors_[0], detail_noise);
-    texture_edges_ =
-        kernel::gradient_length<1>(path, {kernel::blurred(path, texture_, texture_blur)});
-    fine_edges_ = kernel::edge_strength(path, lab, edge_surround / 2, edge_noise);
-    const float further = std::sqrt(edge_blur * edge_blur - color_blur * color_blur);
-    for (std::size_t c = 0; c < 3; ++c) kernel::blur(path, colors_[c], further, lab[c]);
-    edges_ = kernel::edge_strength(path, lab, edge_surround, edge_noise);
-  }
+      : path_(path),
+        cell_weight_(static_cast<float>(grid.cell_weight())),
+        planes_(path, grid, PixelSource(image, ColorSpace::rgb, path)) {}
 
-  const Shrunk<3>& rgb() const { return rgb_; }
+  const Shrunk<3>& rgb() const { return planes_.rgb; }
 
   /// Each cell's class. `mixture` is where learning starts, and gets the result.
-  const Image<Label>& classify(Mixture<float, 3>& mixture) {
-    classes_ = classify_cells(colors_, rgb_.coverage, color_class_noise, color_class_gain, mixture);
-    return classes_;
+  Image<Label> classify(Mixture<float, 3>& mixture) {
+    // Finer than the classes of `segment`: a border that no class proposes is lost.
+    constexpr double noise = 1;
+    constexpr double min_gain = 0.008;
+    classes_ = classify_cells(planes_.colors, rgb().coverage, noise, min_gain, mixture);
+    Image<Label> classes = classes_;
+    mark_blends(kernel::blends(path_, planes_.colors, planes_.fine_edges, clear_edge), classes);
+    return classes;
   }
 
   float contrast(Index a, Index b) const {
     constexpr float steps_per_unit = 4;
-    return steps_per_unit * distance(colors_, a, b);
+    return steps_per_unit * distance(planes_.colors, a, b);
   }
 
   void describe(const Runs<Label>& pieces) {
+    // Differences in lightness, a, b and texture that part nothing.
+    constexpr std::array<float, 4> noise = {2.5F, 1.2F, 1.2F, 0.3F};
+    const auto& [lightness, a, b] = planes_.colors;
     patches_ =
-        fit_patches<4>(pieces, {&colors_[0], &colors_[1], &colors_[2], &texture_}, rgb_.coverage,
-                       {lightness_noise, chroma_noise, chroma_noise, texture_noise});
+        fit_patches<4>(pieces, {&lightness, &a, &b, &planes_.texture}, rgb().coverage, noise);
     perimeters_.resize(pieces.blob_count());
     histograms_.resize(pieces.blob_count());
     pieces.for_each([&](int piece, Label, int begin, int end, int y) {
@@ -100,7 +65,7 @@ class ColorCue {
     ++perimeters_[a];
     ++perimeters_[b];
     const auto mean = [=](const Plane& plane) { return (plane[cell] + plane[other]) / 2; };
-    return {1, mean(edges_), mean(fine_edges_), mean(texture_edges_)};
+    return {1, mean(planes_.edges), mean(planes_.fine_edges), mean(planes_.texture_edges)};
   }
 
   void absorb(int a, int b, const Border& border) {
@@ -114,53 +79,54 @@ class ColorCue {
     const Gaussian<6>& first = patches_[a].gaussian;
     const Gaussian<6>& second = patches_[b].gaussian;
     const double share = first.weight / (first.weight + second.weight);
-    const double size = share * second.weight * cell_weight_;
+    // About the smaller region's, in cells of a full grid.
+    const auto size = static_cast<float>(share * second.weight) * cell_weight_;
     const double area = share * patches_[a].area + (1 - share) * patches_[b].area;
     const double across = std::abs(first.mean(0) - second.mean(0));
     const double down = std::abs(first.mean(1) - second.mean(1));
-    const float edge = border.edge / border.length;
-    const float factors[] = {static_cast<float>(size) / 500,
-                             border.length * static_cast<float>(std::sqrt(cell_weight_)) / 30,
-                             4 * border.length / std::min(perimeters_[a], perimeters_[b]),
-                             (edge + 0.13F) / 1.5F,
-                             (border.fine_edge / border.length + 0.15F) / 1.5F,
-                             (border.texture_edge / border.length + 0.011F) / 0.11F,
-                             class_distance(a, b) * 0.6F + 0.05F};
-    const float powers[] = {size_power,      length_power,       enclosure_power, edge_power,
-                            fine_edge_power, texture_edge_power, class_power};
+    const auto mean = [&border](float sum) { return sum / border.length; };
+
+    // The loss is multiplied by (value / usual)^power for each factor. The powers are fitted to
+    // people's segmentations of photos; the offsets keep a factor from reaching 0.
+    struct Factor {
+      float value, usual, power;
+    };
+    const Factor factors[] = {
+        {mean(border.edge) + 0.13F, 1.5F, 2.25F},
+        {mean(border.fine_edge) + 0.15F, 1.5F, 0.6F},
+        {mean(border.texture_edge) + 0.011F, 0.11F, 0.6F},
+        {class_distance(a, b) + 0.08F, 1.67F, 0.85F},
+        {size, 500, 0.33F},
+        {border.length * std::sqrt(cell_weight_), 30, -0.8F},
+        {border.length / std::min(perimeters_[a], perimeters_[b]), 0.25F, -0.28F}};
+    // Busy regions lose little by any merge, so their loss counts for more. Things that lie one
+    // above the other differ more often than things side by side.
     double exponent =
-        area_power * (area - 10) + stacked_power * (down - across) / (down + across + 1);
-    for (int i = 0; i < 7; ++i) exponent += powers[i] * std::log(factors[i]);
+        busy_power * (area - usual_area) + stacked_power * (down - across) / (down + across + 1);
+    FASTGMM_UNROLL
+    for (const auto& [value, usual, power] : factors) exponent += power * std::log(value / usual);
     const double cost =
-        patches_[a].loss(patches_[b]) * cell_weight_ * std::exp(exponent) / color_limit;
-    if (edge < distinct_edge || size < distinct_area) return cost;
-    const double gap = squared_gap(first, second) / (distinct_gap * distinct_gap);
+        patches_[a].loss(patches_[b]) * cell_weight_ * std::exp(exponent) / usual_loss;
+
+    // People pass over small things, which a robot may be looking for.
+    if (mean(border.edge) < clear_edge || size < least_object) return cost;
+    const double gap = squared_gap(first, second) / (clear_gap * clear_gap);
     return std::max(cost, gap * gap);
   }
 
  private:
   using Histogram = std::array<float, most_classes>;
 
-  std::array<Plane, 3> to_lab(kernel::Path path, float white) const {
-    std::array<Plane, 3> lab = rgb_.means;
-    alignas(64) float rows[3 * kernel::row_stride] = {};
-    // Margins are converted along with the cells.
-    const Index stride = lab[0].stride();
-    const Index end = (lab[0].height() + 1) * stride;
-    for (Index first = -stride - 1; first < end; first += kernel::tile_points) {
-      const auto count = static_cast<int>(std::min<Index>(kernel::tile_points, end - first));
-      float* row = rows;
-      for (Plane& plane : lab)
-        std::copy_n(&plane[first], count, std::exchange(row, row + kernel::row_stride));
-      kernel::ConvertColors job{rows, count, white, true};
-      kernel::run(path, job);
-      for (float& value : rows) value *= lab_scale;
-      row = rows;
-      for (Plane& plane : lab)
-        std::copy_n(std::exchange(row, row + kernel::row_stride), count, &plane[first]);
-    }
-    return lab;
-  }
+  /// In nats: what a merge may lose, if all its factors are usual.
+  static constexpr double usual_loss = 1800;
+  static constexpr double usual_area = 10;
+  static constexpr double busy_power = 0.17;
+  static constexpr double stacked_power = 0.4;
+  /// Twice the edge strength of texture.
+  static constexpr float clear_edge = 2;
+  // An object of this many cells stays, if its color is this many standard deviations away.
+  static constexpr float least_object = 10;
+  static constexpr double clear_gap = 3.5;
 
   /// The chi-squared distance of two regions' shares of each class, from 0 to 2.
   float class_distance(int a, int b) const {
@@ -192,17 +158,13 @@ class ColorCue {
     return length * length / spread;
   }
 
-  double cell_weight_;
-  Shrunk<3> rgb_;
-  std::array<Plane, 3> colors_;
-  Plane texture_;
-  Plane edges_;
-  Plane fine_edges_;
-  Plane texture_edges_;
+  kernel::Path path_;
+  float cell_weight_;
+  ColorPlanes<Deferred> planes_;
   Image<Label> classes_;
+  // For each region. A perimeter leaves out the edge of the image.
   List<Patch<4>> patches_;
   List<Histogram> histograms_;
-  /// Without the edge of the image.
   List<float> perimeters_;
 };
 

@@ -1,46 +1,27 @@
 // The first step to regions: the connected pieces of a mixture's classes.
 #pragma once
 
-#include "fastgmm/learn/learner.hpp"
-#include "fastgmm/vision/grid.hpp"
+#include "fastgmm/vision/cell_classes.hpp"
 #include "fastgmm/vision/runs.hpp"
 
 namespace fastgmm::detail {
 
-inline constexpr float class_sample = 2048;
-inline constexpr int most_classes = 24;
+// Classes that alternate like a chessboard, so that each such cell starts as a piece of its own. A
+// blend also has no area, or the blends along a sharp edge would make a region.
+inline constexpr Label lone_class = no_label - 4;
+inline constexpr Label blend_class = no_label - 2;
 
-/// Learns `mixture` from where it stands, and returns each cell's class, or no_label. No class is
-/// narrower than `noise`, and each adds `min_gain`. The classes only propose borders, so a rough
-/// fit on few cells is enough.
-template <class = void>
-Image<Label> classify_cells(const std::array<Plane, 3>& planes, const Plane& known, double noise,
-                            double min_gain, Mixture<float, 3>& mixture) {
-  Options options;
-  options.min_gain = min_gain;
-  // On so small a sample, the price of BIC would be above `min_gain`.
-  options.criterion = Criterion::aic;
-  options.max_components = most_classes;
+inline Label alternating(Label first, int x, int y) {
+  return static_cast<Label>(first + (x + y) % 2);
+}
 
-  options.final_em = false;
-  Learner<float, 3> learner(options);
-  const double step = std::sqrt(12) * noise;
-  learner.resolution = {{step, step, step}};
-  const Index sample_size = Index(class_sample);
-  learner.plan = {8 * sample_size, sample_size};
-  const CellSource<> cells(planes, known);
-  Image<Label> classes(known.height(), known.width());
-  if (!learner.fit(Input<float>(cells), mixture)) {
-    std::fill_n(classes.data(), classes.size(), no_label);
-    return classes;
+inline void mark_blends(const Plane& blends, Image<Label>& classes) {
+  for (int y = 0; y < blends.height(); ++y) {
+    Label* row = classes.data() + Index{y} * blends.width();
+    for (int x = 0; x < blends.width(); ++x) {
+      if (blends.row(y)[x] > 0 && row[x] != no_label) row[x] = alternating(blend_class, x, y);
+    }
   }
-  learner.write(mixture);
-  Scanner<float>().scan(learner.executor(), cells, 0, [&](ScannedTile<float>& tile) {
-    tile.label<3>(learner.executor().path, mixture.packed());
-    std::copy_n(tile.winners.component, tile.count, classes.data() + tile.first);
-    tile.mark_unusable(classes.data() + tile.first, no_label);
-  });
-  return classes;
 }
 
 /// The connected pieces of `classes`. Those under `min_area` are joined to their neighbors, across
@@ -56,7 +37,12 @@ Runs<Label> find_pieces(const Image<Label>& classes, int min_area, const Plane& 
   };
   constexpr int levels = 1024;
   Runs<Label> pieces(classes);
-  SmallBlobs small(pieces.areas(), min_area);
+  kernel::Buffer<int> areas;
+  areas.assign(pieces.blob_count(), 0);
+  pieces.for_each([&](int piece, Label label, int begin, int end, int) {
+    areas[piece] += label < blend_class ? end - begin : 0;
+  });
+  SmallBlobs small(std::move(areas), min_area);
   kernel::Buffer<Link> links;
   links.reserve(2 * classes.size());
   int starts[levels + 1] = {};

@@ -16,7 +16,7 @@ template <class Cue>
 class RegionGraph {
  public:
   RegionGraph(const Runs<Label>& pieces, const Plane& shape, Cue& cue)
-      : cue_(cue), sets_(pieces.blob_count()) {
+      : cue_(cue), sets_(pieces.blob_count()), areas_(pieces.areas()), priced_areas_(areas_) {
     links_of_.resize(pieces.blob_count());
     link_to_.assign(pieces.blob_count(), -1);
     pieces.for_each_contact([&](int a, int b, int x, int y, int length, bool stacked) {
@@ -36,7 +36,13 @@ class RegionGraph {
       std::pop_heap(offers_.begin(), offers_.end());
       const Offer offer = offers_.back();
       offers_.pop_back();
-      if (offer.version == links_[offer.link].version) contract(links_[offer.link]);
+      Link& link = links_[offer.link];
+      if (offer.version != link.version) continue;
+      if (link.priced_area == areas_[link.a] + areas_[link.b]) {
+        contract(link);
+      } else {
+        price(offer.link);
+      }
     }
     kernel::Buffer<int> numbers;
     const int count = sets_.number(numbers, [](int) { return true; });
@@ -45,12 +51,16 @@ class RegionGraph {
 
  private:
   static constexpr int gone = -1;
+  /// Pricing all of a large region's links after each crumb that it takes would be quadratic.
+  static constexpr float repricing_growth = 1.3F;
 
   struct Link {
     int a;
     int b;
     /// Of its price; or `gone`.
     int version;
+    /// Of both regions at the last pricing, or 0 if the border has changed since.
+    int priced_area;
     typename Cue::Border border;
 
     int other(int region) const { return a == region ? b : a; }
@@ -76,13 +86,14 @@ class RegionGraph {
     }
     links_of_[a].push_back(links_.size());
     links_of_[b].push_back(links_.size());
-    return links_.emplace_back(Link{a, b, 0, {}});
+    return links_.emplace_back(Link{a, b, 0, 0, {}});
   }
 
   void price(int index) {
     Link& link = links_[index];
     const double cost = cue_.cost(link.a, link.b, link.border);
     ++link.version;
+    link.priced_area = areas_[link.a] + areas_[link.b];
     if (cost > limit_) return;
     offers_.push_back({static_cast<float>(cost), index, link.version});
     std::push_heap(offers_.begin(), offers_.end());
@@ -93,16 +104,24 @@ class RegionGraph {
     const int kept = sets_.join(joined.a, joined.b);
     const int lost = joined.other(kept);
     cue_.absorb(kept, lost, joined.border);
+    // A region that grew little keeps its other prices until they come up.
+    const int larger = areas_[kept] >= areas_[lost] ? kept : lost;
+    areas_[kept] += areas_[lost];
+    const bool grew = static_cast<float>(areas_[kept]) >
+                      repricing_growth * static_cast<float>(priced_areas_[larger]);
+    priced_areas_[kept] = grew ? areas_[kept] : priced_areas_[larger];
     united_.clear();
-    for (const int region : {kept, lost}) {
+    for (const int region : {larger, joined.other(larger)}) {
       for (const int index : links_of_[region]) {
         Link& link = links_[index];
         if (link.version == gone) continue;
         const int neighbor = link.other(region);
         if (link_to_[neighbor] >= 0) {
           links_[link_to_[neighbor]].border += link.border;
+          links_[link_to_[neighbor]].priced_area = 0;
           link.version = gone;
         } else {
+          if (region != larger) link.priced_area = 0;
           link.a = kept;
           link.b = neighbor;
           link_to_[neighbor] = index;
@@ -113,12 +132,15 @@ class RegionGraph {
     links_of_[kept].swap(united_);
     for (const int index : links_of_[kept]) {
       link_to_[links_[index].b] = -1;
-      price(index);
+      if (grew || links_[index].priced_area == 0) price(index);
     }
   }
 
   Cue& cue_;
   Sets sets_;
+  /// In cells: now, and when all of the region's links were last priced.
+  kernel::Buffer<int> areas_;
+  kernel::Buffer<int> priced_areas_;
   double limit_ = 0;
   List<Link> links_;
   List<List<int>> links_of_;

@@ -15,9 +15,6 @@ struct RegionOptions {
 
 namespace detail {
 
-inline constexpr float piece_cells = 8;
-inline constexpr float pixel_noise = 0.02F;
-
 /// The stages, in the order in which they end.
 enum class RegionStage { grid, classes, pieces, merges, borders, statistics };
 
@@ -52,11 +49,11 @@ class RegionFinder {
           surface.classify(color.classify(result.model.colors), result.model.normals);
       sharpen(Sharpener<4>(grid_, merge_pieces(classes, surface, red, ended),
                            {&red, &green, &blue, &surface.nearness()},
-                           {noise, noise, noise, nearness_noise}),
+                           {noise, noise, noise, SurfacePlanes<Deferred>::nearness_noise}),
               result.labels);
     } else {
       ended(RegionStage::grid);
-      const auto& classes = color.classify(result.model.colors);
+      const auto classes = color.classify(result.model.colors);
       sharpen(Sharpener<3>(grid_, merge_pieces(classes, color, red, ended), {&red, &green, &blue},
                            {noise, noise, noise}),
               result.labels);
@@ -73,6 +70,11 @@ class RegionFinder {
   }
 
  private:
+  /// In cells of a full grid. A Gaussian of fewer says little.
+  static constexpr double piece_cells = 6;
+  /// As a share of white.
+  static constexpr float pixel_noise = 0.02F;
+
   int least_piece() const {
     return static_cast<int>(std::ceil(piece_cells / std::sqrt(grid_.cell_weight()) - 0.5));
   }
@@ -96,8 +98,8 @@ class RegionFinder {
     const auto decode = [&](int x, int y, int count, float* rows) {
       pixels.decode(Index{y} * image_.width() + x, count, rows);
       if constexpr (WithDepth) {
-        SurfaceCue<Deferred>::read_nearness(path_, image_, *depth_, x, y, count,
-                                            rows + 4 * kernel::row_stride);
+        SurfacePlanes<Deferred>::read_nearness(path_, image_, *depth_, x, y, count,
+                                               rows + 4 * kernel::row_stride);
       }
     };
     sharpener.label(path_, decode, labels);
@@ -106,8 +108,9 @@ class RegionFinder {
   /// Pixels chose one by one, which leaves specks. Each joins a region that it touches.
   Runs<RegionLabel> connect(Image<RegionLabel>& labels) const {
     Runs<RegionLabel> runs(labels);
-    const double speck = least_piece() * grid_.x.cell_side() * grid_.y.cell_side();
-    SmallBlobs specks(runs.areas(), static_cast<int>(speck));
+    const double cell_area = grid_.x.cell_side() * grid_.y.cell_side();
+    SmallBlobs specks(solid_areas(runs, std::sqrt(cell_area)),
+                      static_cast<int>(least_piece() * cell_area));
     runs.for_each_contact([&](int a, int b, int, int, int, bool) { specks.offer(a, b); });
     specks.apply(runs);
     runs.write(labels);

@@ -1,12 +1,11 @@
 // From the regions of cells to those of pixels, with borders that follow the full image.
 #pragma once
 
+#include "fastgmm/kernel/shrink.hpp"
 #include "fastgmm/vision/grid.hpp"
 #include "fastgmm/vision/runs.hpp"
 
 namespace fastgmm::detail {
-
-inline constexpr float place_weight = 8;
 
 /// Each pixel of a cell on a border chooses among the regions around it, by how they look nearby
 /// and where they lie. The channels are R, G, B and perhaps nearness.
@@ -65,6 +64,9 @@ class Sharpener {
   }
 
  private:
+  /// A pixel amid one region leaves it only for a look that is this much closer, in squared
+  /// standard deviations. So a faint border stays smooth.
+  static constexpr float place_weight = 8;
   static constexpr int most_candidates = 4;
   static constexpr std::size_t nearness = 3;
 
@@ -203,5 +205,30 @@ class Sharpener {
   kernel::Buffer<RegionLabel> plain_;
   List<Choice> choices_;
 };
+
+/// The blobs' areas. Of the blobs that share a label, all but the largest first lose half a cell
+/// all around, so that nothing is left of a streak along a border.
+template <class Value>
+kernel::Buffer<int> solid_areas(const Runs<Value>& runs, double cell_side) {
+  kernel::Buffer<int> areas = runs.areas();
+  kernel::Buffer<int> perimeters;
+  perimeters.assign(areas.size(), 0);
+  runs.for_each_contact([&](int a, int b, int, int, int length, bool) {
+    perimeters[a] += length;
+    perimeters[b] += length;
+  });
+  kernel::Buffer<int> largest;
+  runs.for_each([&](int blob, Value label, int, int, int) {
+    while (largest.size() <= label) largest.push_back(-1);
+    if (largest[label] < 0 || areas[blob] > areas[largest[label]]) largest[label] = blob;
+  });
+  for (const int blob : largest) {
+    if (blob >= 0) perimeters[blob] = 0;
+  }
+  for (int blob = 0; blob < areas.size(); ++blob) {
+    areas[blob] = static_cast<int>(std::max(areas[blob] - perimeters[blob] * cell_side / 2, 0.0));
+  }
+  return areas;
+}
 
 }  // namespace fastgmm::detail

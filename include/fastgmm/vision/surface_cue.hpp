@@ -1,150 +1,135 @@
 // What depth says about regions, beside color.
 #pragma once
 
-#include "fastgmm/kernel/normals.hpp"
 #include "fastgmm/vision/color_cue.hpp"
-#include "fastgmm/vision/depth_view.hpp"
+#include "fastgmm/vision/surface_planes.hpp"
 
 namespace fastgmm::detail {
 
-inline constexpr float jump_noise = 0.006F;
-inline constexpr float steepest_slope = 5;
-inline constexpr float normal_blur = 0.9F;
-inline constexpr float normal_class_noise = 0.05F;
-inline constexpr float normal_class_gain = 0.03F;
-inline constexpr float normal_noise = 0.1F;
-inline constexpr float nearness_noise = 0.002F;
-inline constexpr float crease_noise = 0.02F;
-inline constexpr float unseen_crease = 1.0F;
-inline constexpr float crease_power = 2.0F;
-inline constexpr float plane_weight = 1.0F;
-inline constexpr float surface_limit = 300;
-inline constexpr float surface_length_power = 0.5;
-inline constexpr float color_weight = 0.3F;
-inline constexpr float normal_contrast = 400;
-inline constexpr float jump_contrast = 300;
-inline constexpr float jump_share = 0.5;
-
-/// Adds to a ColorCue. Where depth is missing, color alone decides.
+/// A cue for RegionGraph that adds to a ColorCue. Where depth is missing, color alone decides.
 template <class Deferred>
 class SurfaceCue {
  public:
   struct Border {
     typename ColorCue<Deferred>::Border color;
-    /// The length with depth on both sides, the part of it that is a jump, and its edge strength.
+    // The length with depth on both sides, the part of that which is a jump, and its creases.
     float seen = 0;
     float jumps = 0;
-    float strength = 0;
+    float crease = 0;
 
     void operator+=(const Border& other) {
       color += other.color;
       seen += other.seen;
       jumps += other.jumps;
-      strength += other.strength;
+      crease += other.crease;
     }
   };
 
   SurfaceCue(kernel::Path path, const Grid& grid, const ImageView& image, const DepthView& depth,
              ColorCue<Deferred>& color)
-      : color_(color), cell_weight_(grid.cell_weight()), inner_(grid.plane()) {
-    const Shrunk<1> cells(path, grid, [&](int x, int y, int count, float* row) {
-      read_nearness(path, image, depth, x, y, count, row);
-    });
-    const kernel::Pinhole x = pinhole(grid.x, depth.intrinsics().fx, depth.intrinsics().cx);
-    const kernel::Pinhole y = pinhole(grid.y, depth.intrinsics().fy, depth.intrinsics().cy);
-    jump_ = {jump_noise, steepest_slope / std::min(x.focal_length, y.focal_length)};
-    nearness_ = kernel::settle_jumps(path, cells.means[0], cells.coverage, jump_, inner_);
-    normals_ = kernel::normals(path, nearness_, inner_, x, y, normal_blur);
-    fill_holes(inner_, normals_);
-    creases_ = kernel::edge_strength(path, normals_, edge_surround, crease_noise);
-  }
+      : path_(path),
+        color_(color),
+        cell_weight_(grid.cell_weight()),
+        planes_(path, grid, image, depth) {}
 
-  /// 1 / depth; NaN where depth is missing or the image is ignored.
-  static void read_nearness(kernel::Path path, const ImageView& image, const DepthView& depth,
-                            int x, int y, int count, float* row) {
-    depth.read(x, y, count, row);
-    for (int i = 0; image.mask().data != nullptr && i < count; ++i) {
-      if (image.mask().row(y)[x + i] != 0) row[i] = 0;
-    }
-    kernel::InvertDepths job{row, count};
-    kernel::run(path, job);
-  }
-
-  const Plane& nearness() const { return nearness_; }
+  const Plane& nearness() const { return planes_.nearness; }
 
   /// A class for each pair of a color's class and a normal's. A cell at a jump is left on its own,
   /// to join the side that it is most like.
   Image<Label> classify(const Image<Label>& colors, Mixture<float, 3>& mixture) const {
-    Image<Label> classes =
-        classify_cells(normals_, inner_, normal_class_noise, normal_class_gain, mixture);
-    constexpr int alone = most_classes * (most_classes + 1);
-    for (int y = 0; y < inner_.height(); ++y) {
-      for (int x = 0; x < inner_.width(); ++x) {
-        const int normal = std::min<int>(classes(y, x), most_classes);
-        const bool at_jump = normal == most_classes && nearness_.row(y)[x] > 0;
-        const int pair = at_jump ? alone + (x + y) % 2 : normal * most_classes + colors(y, x);
-        classes(y, x) = colors(y, x) == no_label ? no_label : static_cast<Label>(pair);
+    constexpr double noise = 0.04;
+    constexpr double min_gain = 0.025;
+    Image<Label> classes = classify_cells(planes_.normals, planes_.inner, noise, min_gain, mixture);
+    for (int y = 0; y < classes.rows(); ++y) {
+      for (int x = 0; x < classes.cols(); ++x) {
+        Label& own = classes(y, x);
+        if (colors(y, x) >= blend_class) {
+          own = colors(y, x);
+        } else if (own == no_label && nearness().row(y)[x] > 0) {
+          own = alternating(lone_class, x, y);
+        } else {
+          own = static_cast<Label>(std::min<int>(own, most_classes) * most_classes + colors(y, x));
+        }
       }
     }
+    mark_blends(kernel::blends(path_, planes_.normals, planes_.creases, clear_crease), classes);
     return classes;
   }
 
+  /// The least jump counts as much as a turn of one radian.
   float contrast(Index a, Index b) const {
-    return color_weight * color_.contrast(a, b) + normal_contrast * distance(normals_, a, b) +
-           jump_contrast * jump_.size(nearness_[a], nearness_[b]);
+    constexpr float steps_per_radian = 400;
+    return color_weight * color_.contrast(a, b) +
+           steps_per_radian * (distance(planes_.normals, a, b) + jump_size(a, b));
   }
 
   void describe(const Runs<Label>& pieces) {
     color_.describe(pieces);
-    planes_ = fit_patches<1>(pieces, {&nearness_}, inner_, {nearness_noise});
-    facings_ = fit_patches<3>(pieces, {&normals_[0], &normals_[1], &normals_[2]}, inner_,
+    places_ = fit_patches<1>(pieces, {&nearness()}, planes_.inner, {planes_.nearness_noise});
+    const auto& [x, y, z] = planes_.normals;
+    facings_ = fit_patches<3>(pieces, {&x, &y, &z}, planes_.inner,
                               {normal_noise, normal_noise, normal_noise});
   }
 
   Border contact(int a, int b, Index cell, Index other) {
     const auto color = color_.contact(a, b, cell, other);
-    if (nearness_[cell] <= 0 || nearness_[other] <= 0) return {color};
-    const bool jumps = jump_.size(nearness_[cell], nearness_[other]) > 1;
-    return {color, 1, jumps ? 1.0F : 0.0F, (creases_[cell] + creases_[other]) / 2};
+    if (nearness()[cell] <= 0 || nearness()[other] <= 0) return {color};
+    const float crease = (planes_.creases[cell] + planes_.creases[other]) / 2;
+    if (jump_size(cell, other) > 1) return {color, 1, 1, crease + jump_crease};
+    return {color, 1, 0, crease};
   }
 
   void absorb(int a, int b, const Border& border) {
     color_.absorb(a, b, border.color);
-    planes_[a].absorb(planes_[b]);
+    places_[a].absorb(places_[b]);
     facings_[a].absorb(facings_[b]);
   }
 
-  /// 1 at the default limit. No limit allows a merge across a jump.
+  /// 1 at the default limit. No limit allows a merge across a border that is mostly a jump.
   double cost(int a, int b, const Border& border) const {
-    if (border.jumps > jump_share * border.seen) return std::numeric_limits<double>::max();
+    if (2 * border.jumps > border.seen) return std::numeric_limits<double>::max();
     const double color = color_.cost(a, b, border.color);
-    if (planes_[a].gaussian.weight == 0 || planes_[b].gaussian.weight == 0) return color;
-    const double length = border.color.length;
-    const double crease =
-        (border.strength + unseen_crease * (length - border.seen) + 4 * border.jumps) / length;
+    const double first = places_[a].gaussian.weight * cell_weight_;
+    const double second = places_[b].gaussian.weight * cell_weight_;
+    if (first == 0 || second == 0) return color;
+    const double unseen = unseen_weight * (border.color.length - border.seen);
+    const double crease = (border.crease + unseen_crease * unseen) / (border.seen + unseen);
     const double loss =
-        (facings_[a].loss(facings_[b]) + plane_weight * planes_[a].loss(planes_[b])) * cell_weight_;
-    return color_weight * color +
-           loss * std::pow(crease + 0.1, crease_power) /
-               (surface_limit *
-                std::pow(length * std::sqrt(cell_weight_) / 20, surface_length_power) * 4.5);
+        (places_[a].loss(places_[b]) + facings_[a].loss(facings_[b])) * cell_weight_;
+    // A sensor bends a plane smoothly, so the cells of a large region are not independent evidence.
+    const double dependence = std::sqrt(std::sqrt(first * second / (first + second)));
+    const double length = border.color.length * std::sqrt(cell_weight_);
+    return color_weight * color + loss * std::pow(crease + least_crease, crease_power) /
+                                      (usual_loss * dependence * std::sqrt(length));
   }
 
  private:
-  static kernel::Pinhole pinhole(const GridAxis& axis, double focal_length, double center) {
-    return {static_cast<float>(focal_length / axis.cell_side()),
-            static_cast<float>((center + 0.5) / axis.cell_side() - 0.5)};
+  /// Where shape is seen, a print or a shadow should seldom part a surface.
+  static constexpr float color_weight = 0.25F;
+  /// In radians: a bend that parts nothing.
+  static constexpr float normal_noise = 0.15F;
+  // Strengths of creases, where a rough surface has 1. A gap in the depth is often the shadow of a
+  // jump.
+  static constexpr float least_crease = 0.1F;
+  static constexpr float unseen_crease = 2;
+  static constexpr float clear_crease = 2.5F;
+  static constexpr float jump_crease = 4;
+  static constexpr double crease_power = 2.5;
+  /// Of a stretch of border without depth, beside one that has it.
+  static constexpr double unseen_weight = 0.3;
+  /// In nats: what a merge of single cells may lose across a crease of 1.
+  static constexpr double usual_loss = 75;
+
+  float jump_size(Index a, Index b) const {
+    return planes_.jump.size(nearness()[a], nearness()[b]);
   }
 
+  kernel::Path path_;
   ColorCue<Deferred>& color_;
   double cell_weight_;
-  kernel::JumpRule jump_{};
-  Plane nearness_;
-  /// Positive for cells that have depth, and are at no jump.
-  Plane inner_;
-  std::array<Plane, 3> normals_;
-  Plane creases_;
-  List<Patch<1>> planes_;
+  SurfacePlanes<Deferred> planes_;
+  // For each region: the plane that it lies in, and its normals.
+  List<Patch<1>> places_;
   List<Patch<3>> facings_;
 };
 

@@ -1,0 +1,66 @@
+// A depth image's jumps, normals and creases, on the grid. Nearness is 1 / depth.
+#pragma once
+
+#include "fastgmm/kernel/edges.hpp"
+#include "fastgmm/kernel/normals.hpp"
+#include "fastgmm/vision/depth_view.hpp"
+#include "fastgmm/vision/shrunk.hpp"
+
+namespace fastgmm::detail {
+
+template <class Deferred>
+struct SurfacePlanes {
+  /// In 1 / m, which is 2.5 mm at 1 m and 1 cm at 2 m: the error of a Kinect or a RealSense.
+  static constexpr float nearness_noise = 0.0025F;
+
+  kernel::JumpRule jump{};
+  /// 0 where depth is missing.
+  Plane nearness;
+  /// Positive for cells that have depth and are at no jump.
+  Plane inner;
+  std::array<Plane, 3> normals;
+  /// The edge strength of the normals.
+  Plane creases;
+
+  SurfacePlanes(kernel::Path path, const Grid& grid, const ImageView& image, const DepthView& depth)
+      : inner(grid.plane()) {
+    const Shrunk<1> cells(path, grid, [&](int x, int y, int count, float* row) {
+      read_nearness(path, image, depth, x, y, count, row);
+    });
+    const kernel::Pinhole x = pinhole(grid.x, depth.intrinsics().fx, depth.intrinsics().cx);
+    const kernel::Pinhole y = pinhole(grid.y, depth.intrinsics().fy, depth.intrinsics().cy);
+    jump = {2 * nearness_noise, steepest_slope / std::min(x.focal_length, y.focal_length)};
+    nearness = kernel::settle_jumps(path, cells.means[0], cells.coverage, jump, inner);
+    normals = kernel::normals(path, nearness, inner, x, y, normal_blur);
+    fill_holes(nearness, normals);
+    creases = kernel::edge_strength(path, normals, surround, bend_noise);
+  }
+
+  /// NaN where depth is missing or the image is ignored. `row` is a tile's.
+  static void read_nearness(kernel::Path path, const ImageView& image, const DepthView& depth,
+                            int x, int y, int count, float* row) {
+    depth.read(x, y, count, row);
+    std::fill(row + count, row + kernel::padded(count), 0.0F);
+    for (int i = 0; image.mask().data != nullptr && i < count; ++i) {
+      if (image.mask().row(y)[x + i] != 0) row[i] = 0;
+    }
+    kernel::InvertDepths job{row, count};
+    kernel::run(path, job);
+  }
+
+ private:
+  /// The tangent of about 80°. Sensors give little depth on surfaces that turn away further.
+  static constexpr float steepest_slope = 6;
+  // Standard deviations, in cells.
+  static constexpr float normal_blur = 0.7F;
+  static constexpr float surround = 8;
+  /// In radians per cell.
+  static constexpr float bend_noise = 0.02F;
+
+  static kernel::Pinhole pinhole(const GridAxis& axis, double focal_length, double center) {
+    return {static_cast<float>(focal_length / axis.cell_side()),
+            static_cast<float>((center + 0.5) / axis.cell_side() - 0.5)};
+  }
+};
+
+}  // namespace fastgmm::detail

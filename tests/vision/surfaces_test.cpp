@@ -1,0 +1,166 @@
+#include "fastgmm/learn/fast_gmm.hpp"
+#include "fastgmm/vision/regions.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/flood_fill.hpp"
+#include "tests/support/paths.hpp"
+#include "tests/support/tabletop.hpp"
+
+namespace surfaces_test {
+
+using namespace fastgmm;
+using support::best_overlap;
+using support::Canvas;
+using support::names;
+using support::Tabletop;
+
+void check_faces(const Regions& result, const Tabletop& scene) {
+  CHECK(result.regions.size() == Tabletop::face_count);
+  for (int face = 0; face < Tabletop::face_count; ++face) {
+    CAPTURE(face);
+    CHECK(best_overlap(result.labels, scene.mask(face)) > (face <= Tabletop::wall ? 0.98 : 0.85));
+  }
+}
+
+TEST_CASE("A white box on a white table stands apart, and the table is one piece", "[vision]") {
+  const int width = GENERATE(320, 640, 1280);
+  const double noise = GENERATE(0, 0.0015);
+  CAPTURE(width, noise);
+  const Tabletop scene(noise, width, width * 3 / 4);
+  const Regions result = segment_regions(scene.white().view(), scene.depth());
+  check_faces(result, scene);
+  CHECK(result.labels == support::flood_fill(result.labels));
+}
+
+TEST_CASE("Every vector path finds the surfaces", "[vision]") {
+  const Tabletop scene;
+  const Canvas image = scene.white();
+  const DepthView depth = scene.depth();
+  for (const kernel::Path path : support::paths()) {
+    check_faces(detail::RegionFinder<true>(image.view(), &depth, {}, path).find({}), scene);
+  }
+}
+
+TEST_CASE("A jump parts parallel surfaces at any fineness, true to the pixel", "[vision]") {
+  const Canvas image = support::stripes(1, 2, 640, 480);
+  Image<float> meters = Image<float>::Constant(480, 640, 1);
+  meters.block(101, 203, 150, 171).setConstant(GENERATE(0.5F, 0.9F));
+  const DepthView depth(meters.data(), 640, 480, {525, 525, 319.5, 239.5});
+  const Regions result = segment_regions(image.view(), depth, {GENERATE(0.01, 1.0)});
+  CHECK(result.regions.size() == 2);
+  CHECK(best_overlap(result.labels,
+                     Image<std::uint8_t>((meters.array() < 1).cast<std::uint8_t>())) > 0.999);
+}
+
+TEST_CASE("A shallow crease parts two large planes", "[vision]") {
+  // Each leans 12° from the image plane, and they meet at x = 0, z = 1.
+  Image<float> meters(480, 640);
+  const float lean = GENERATE(-0.21F, 0.21F);
+  Image<std::uint8_t> left = Image<std::uint8_t>::Zero(480, 640);
+  left.leftCols(320).setOnes();
+  for (int x = 0; x < 640; ++x) {
+    meters.col(x).setConstant(1 / (1 - lean * std::abs(static_cast<float>(x) - 319.5F) / 525));
+  }
+  const Regions result = segment_regions(support::stripes(1, 2, 640, 480).view(),
+                                         {meters.data(), 640, 480, {525, 525, 319.5, 239.5}});
+  CHECK(result.regions.size() == 2);
+  CHECK(best_overlap(result.labels, left) > 0.98);
+}
+
+TEST_CASE("Color still parts what lies flat on a surface", "[vision]") {
+  const Tabletop scene;
+  Canvas image = scene.white();
+  const auto coaster = image.add_disc(150, 350, GENERATE(10, 50), {200, 40, 40});
+  CHECK(best_overlap(segment_regions(image.view(), scene.depth()).labels, coaster) > 0.95);
+}
+
+TEST_CASE("Missing depth makes no surface, and no point", "[vision]") {
+  const Tabletop scene;
+  Image<float> meters = scene.millimeters.cast<float>() / 1000;
+  const float missing = GENERATE(0.0F, NAN, INFINITY, -1.0F);
+  meters.block(300, 50, 90, 120).setConstant(missing);
+  for (Index i = 0; i < meters.size(); i += 97) meters(i) = missing;
+  const Regions result =
+      segment_regions(scene.white().view(), {meters.data(), 640, 480, scene.camera});
+  check_faces(result, scene);
+
+  for (RegionLabel label = 0; label < result.regions.size(); ++label) {
+    std::vector<double> values;
+    for (int y = 0; y < 480; ++y) {
+      for (int x = 0; x < 640; ++x) {
+        const double z = meters(y, x);
+        if (result.labels(y, x) != label || !(z > 0 && z < 10)) continue;
+        const auto& [fx, fy, cx, cy] = scene.camera;
+        values.insert(values.end(), {(x - cx) / fx * z, (y - cy) / fy * z, z});
+      }
+    }
+    const Eigen::Map<Eigen::MatrixXd> points(values.data(), 3,
+                                             static_cast<Index>(values.size() / 3));
+    const auto count = static_cast<double>(points.cols());
+    const Eigen::VectorXd mean = points.rowwise().mean();
+    const Eigen::MatrixXd centered = points.colwise() - mean;
+    const auto found = result.regions[label].points.cast<double>();
+    CHECK(found.weight == count);
+    CHECK(found.mean.isApprox(mean, 1e-5));
+    CHECK(found.covariance.isApprox(centered * centered.transpose() / count, 1e-4));
+  }
+}
+
+TEST_CASE("Without any depth, color decides", "[vision]") {
+  const auto [width, height] = GENERATE(std::pair{1, 1}, std::pair{300, 1}, std::pair{320, 240});
+  const Canvas image = support::stripes(std::min(width, 3), 0, width, height);
+  const Image<std::uint16_t> zeros = Image<std::uint16_t>::Zero(height, width);
+  const Regions result =
+      segment_regions(image.view(), {zeros.data(), width, height, {300, 300, 0, 0}});
+  CHECK(result.labels == segment_regions(image.view()).labels);
+  CHECK(result.regions[0].points.weight == 0);
+  CHECK(result.regions[0].points.mean.isZero());
+}
+
+TEST_CASE("Surfaces are found in a crop, under a mask, and from the last frame", "[vision]") {
+  const Tabletop scene;
+  const Canvas image = scene.white();
+  const Image<std::uint8_t> wall = scene.mask(Tabletop::wall);
+  const Rect area{200, 30, 430, 400};
+  const ImageView view =
+      image.view().ignoring({wall.data(), 640, 480, PixelFormat::mono8}).crop(area);
+  const Regions first = segment_regions(view, scene.depth().crop(area));
+  CHECK(first.regions.size() == Tabletop::face_count - 1);
+  check_faces(segment_regions(image.view(), scene.depth(), {}, first.model), scene);
+}
+
+TEST_CASE("A depth view is a source of points in meters", "[vision]") {
+  // Two rows of three, padded to four.
+  const std::uint16_t values[] = {5000, 0, 10000, 7, 5000, 2500, 5000};
+  const DepthView depth = DepthView(values, 3, 2, {2, 4, 1, 0}, 8).with_unit(0.0002);
+  float rows[3 * kernel::row_stride];
+  const auto point = [&](int lane) {
+    return Vector<float, 3>(rows[lane], rows[kernel::row_stride + lane],
+                            rows[2 * kernel::row_stride + lane]);
+  };
+  depth.decode(1, 4, rows);
+  CHECK(point(0).array().isNaN().all());
+  CHECK(point(1).isApprox(Vector<float, 3>(1, 0, 2)));
+  CHECK(point(2).isApprox(Vector<float, 3>(-0.5F, 0.25F, 1)));
+  const Index last = 1;
+  depth.crop({1, 1, 2, 1}).gather(&last, 1, rows);
+  CHECK(point(0).isApprox(Vector<float, 3>(0.5F, 0.25F, 1)));
+  CHECK(FastGMM<float, 3>().fit(depth).skipped == 1);
+}
+
+TEST_CASE("Bad depth is refused by name", "[vision]") {
+  const float meters[12] = {};
+  const Intrinsics camera{500, 500, 1, 1};
+  const Canvas image(4, 3);
+  CHECK_THROWS_WITH(segment_regions(image.view(), {meters, 3, 3, camera}),
+                    names("the depth's width"));
+  CHECK_THROWS_WITH(segment_regions(image.view(), {meters, 4, 2, camera}),
+                    names("the depth's height"));
+  CHECK_THROWS_WITH(DepthView(static_cast<float*>(nullptr), 4, 3, camera), names("null"));
+  CHECK_THROWS_WITH(DepthView(meters, 4, 3, {}), names("fx"));
+  CHECK_THROWS_WITH(DepthView(meters, 4, 3, {500, 500, 1, NAN}), names("cy"));
+  CHECK_THROWS_WITH(DepthView(meters, 4, 3, camera, 15), names("stride"));
+  CHECK_THROWS_WITH(DepthView(meters, 4, 3, camera).with_unit(0), names("unit"));
+  CHECK_THROWS_WITH(DepthView(meters, 4, 3, camera).crop({2, 0, 3, 3}), names("width"));
+}
+
+}  // namespace surfaces_test
