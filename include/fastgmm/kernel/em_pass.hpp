@@ -63,10 +63,13 @@ struct EmPass {
   FASTGMM_INLINE void compute_log_joints(int lanes) {
     T* best = posterior.log_density();
     const T* points = rows;
+    // Read from memory, as GCC takes two instructions for the larger of a value and a constant.
+    const volatile T lowest = log_of_zero<T>;
+    const P nothing = P::all(lowest);
     const auto visit = [&](int k, int turn) FASTGMM_INLINE_LAMBDA {
       T* joint = posterior.share(turn);
-      const auto take = [=](int lane, const P& value) FASTGMM_INLINE_LAMBDA {
-        const P finite = larger(value, P::all(log_of_zero<T>));
+      const auto take = [&nothing, joint, best](int lane, const P& value) FASTGMM_INLINE_LAMBDA {
+        const P finite = larger(value, nothing);
         finite.store(joint + lane);
         larger(finite, P::load(best + lane)).store(best + lane);
       };
@@ -85,6 +88,8 @@ struct EmPass {
     const P lowest = P::all(static_cast<T>(-mixture.cutoff));
     const P negligible = exp2(lowest);
     for (int lane = 0; lane < lanes; lane += P::width) P::all(0).store(total + lane);
+    // Only a tile that is compact in space is likely to leave a component out.
+    const bool compact = !mixture.columns.empty();
     int kept = 0;
     for (int turn = 0; turn < posterior.turns; ++turn) {
       const T* joint = posterior.share(turn);
@@ -98,7 +103,7 @@ struct EmPass {
         any = any | flushed.template as<BitsOf<T>>();
       }
       posterior.reach.visited[kept] = posterior.component(turn);
-      kept += static_cast<int>(fold<Fold::sum>(any.template as<T>()) != 0);
+      kept += static_cast<int>(!compact || fold<Fold::sum>(any.template as<T>()) != 0);
     }
     posterior.turns = kept;
 

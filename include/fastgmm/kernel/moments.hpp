@@ -1,6 +1,7 @@
 // The M step's sums over one tile: Σ r, Σ r d and the lower triangle of Σ r d dᵀ, with d = x - μ.
 #pragma once
 
+#include "fastgmm/kernel/lane_sums.hpp"
 #include "fastgmm/kernel/log_joint.hpp"
 
 namespace fastgmm::kernel {
@@ -22,18 +23,19 @@ template <class P, int Rows, int Columns, bool OnDiagonal, class T>
 FASTGMM_INLINE void add_moment_block(const MomentInputs<T>& in, int row, int column, double* sums) {
   const T* row_values = in.rows + row * row_stride;
   const T* column_values = in.rows + column * row_stride;
-  P mass = P::all(0);
-  P first[Rows];
-  P second[Rows][Columns];
+  // In the order of `sums`: on the diagonal the mass and the first moments, then the products.
+  constexpr int products_at = OnDiagonal ? 1 + Rows : 0;
+  constexpr int count =
+      products_at + (OnDiagonal ? static_cast<int>(triangle(Rows)) : Rows * Columns);
+  const auto place = [](int i) {
+    return products_at + (OnDiagonal ? static_cast<int>(triangle(i)) : i * Columns);
+  };
+  P totals[count];
   FASTGMM_UNROLL
-  for (int i = 0; i < Rows; ++i) {
-    first[i] = P::all(0);
-    FASTGMM_UNROLL
-    for (int j = 0; j < Columns; ++j) second[i][j] = P::all(0);
-  }
+  for (int i = 0; i < count; ++i) totals[i] = P::all(0);
   for (int lane = 0; lane < in.count; lane += P::width) {
     const P r = P::load(in.share + lane) * P::load(in.scale + lane);
-    mass = mass + r;
+    if constexpr (OnDiagonal) totals[0] = totals[0] + r;
     P d[Columns];
     FASTGMM_UNROLL
     for (int j = 0; j < Columns; ++j) {
@@ -42,19 +44,24 @@ FASTGMM_INLINE void add_moment_block(const MomentInputs<T>& in, int row, int col
     FASTGMM_UNROLL
     for (int i = 0; i < Rows; ++i) {
       const P rd = r * (P::load(row_values + i * row_stride + lane) - P::all(in.mean[row + i]));
-      first[i] = first[i] + rd;
+      if constexpr (OnDiagonal) totals[1 + i] = totals[1 + i] + rd;
       FASTGMM_UNROLL
-      for (int j = 0; j < Columns; ++j) second[i][j] = multiply_add(rd, d[j], second[i][j]);
+      for (int j = 0; j < Columns; ++j) {
+        if (!OnDiagonal || j <= i)
+          totals[place(i) + j] = multiply_add(rd, d[j], totals[place(i) + j]);
+      }
     }
   }
-  if (OnDiagonal && row == 0) sums[0] += fold<Fold::sum>(mass);
+  T found[count + P::width];
+  sum_lanes<count>(totals, found);
+  if (OnDiagonal && row == 0) sums[0] += found[0];
   FASTGMM_UNROLL
   for (int i = 0; i < Rows; ++i) {
-    if (OnDiagonal) sums[1 + row + i] += fold<Fold::sum>(first[i]);
+    if constexpr (OnDiagonal) sums[1 + row + i] += found[1 + i];
     double* out = sums + 1 + in.dim + triangle(row + i) + column;
     FASTGMM_UNROLL
     for (int j = 0; j < Columns; ++j) {
-      if (!OnDiagonal || j <= i) out[j] += fold<Fold::sum>(second[i][j]);
+      if (!OnDiagonal || j <= i) out[j] += found[place(i) + j];
     }
   }
 }

@@ -66,6 +66,11 @@ class Tiles {
     return rows(size() - 1);
   }
 
+  /// Adds a copy of a padded tile.
+  void add_copy(const T* from, int count) {
+    std::copy_n(from, (dim_ + 1) * row_stride, add_tile(count));
+  }
+
   void pad(Index tile) {
     const int count = counts_[tile];
     pad_rows(rows(tile), dim_, count);
@@ -98,6 +103,7 @@ class Tiles {
     open_ = false;
   }
 
+  bool is_open() const { return open_; }
   int dim() const { return dim_; }
   Index size() const { return counts_.size(); }
   int count(Index tile) const { return counts_[tile]; }

@@ -32,6 +32,17 @@ class Em {
 
   void use(const Sample<Scalar>& sample) { per_weight_ = 1 / sample.weight; }
 
+  /// Takes another's settings, but none of its threads.
+  void imitate(const Em& other) {
+    executor.path = other.executor.path;
+    floor = other.floor;
+    noise = other.noise;
+    shape = other.shape;
+    cutoff = other.cutoff;
+    count = other.count;
+    per_weight_ = other.per_weight_;
+  }
+
   /// Returns the log-likelihood from before the step.
   double step(Gaussians<Dim>& gaussians, const Tiles& tiles) {
     const double* sums = sweep_.sum(executor, pack(gaussians), tiles, true);
@@ -93,10 +104,12 @@ class Em {
     });
   }
 
+  /// Call between `pack` and `expect`.
+  void prepare_workers(int workers) { sweep_.prepare(packed_, workers); }
+
   /// The E step on one tile, under the Gaussians last packed.
-  kernel::Posterior<Scalar>& expect(const Tiles& tiles, Index tile) {
-    sweep_.prepare(packed_, 1);
-    return sweep_.expect(executor.path, packed_, tiles.rows(tile), tiles.counts[tile]);
+  kernel::Posterior<Scalar>& expect(const Tiles& tiles, Index tile, int worker = 0) {
+    return sweep_.expect(executor.path, packed_, tiles.rows(tile), tiles.counts[tile], worker);
   }
 
   /// The log-determinant of component k when it was last packed.
@@ -124,8 +137,7 @@ class Em {
 
   /// Makes the weights sum to 1, and the covariances safe to round.
   void finish(Gaussians<Dim>& gaussians) {
-    double total = 0;
-    for (const auto& gaussian : gaussians) total += gaussian.weight;
+    const double total = total_weight(gaussians);
     for (auto& gaussian : gaussians) {
       gaussian.weight /= total;
       constrain(gaussian.covariance);

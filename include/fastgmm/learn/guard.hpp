@@ -32,17 +32,23 @@ class Guard {
     Population<Dim>& population = bench.population;
     wanted_.assign(population.size(), false);
     for (const Ranked& candidate : candidates) wanted_[candidate.index] = true;
-    bench.find_own_points([this](int k) { return wanted_[k]; });
+    bench.find_own_points(wanted_.data());
 
-    passed_.clear();
+    trials_.resize(bench.options.threads);
     children_.resize(std::max(children_.size(), 2 * static_cast<int>(candidates.size())));
+    surpluses_.resize(candidates.size());
+    bench.share_out(candidates.size(), [&](int i, Desk<Scalar, Dim>& desk, int worker) {
+      Trial<Scalar, Dim>& trial = trials_[worker];
+      surpluses_[i] = trial.run(bench, desk, candidates[i].index, births_only);
+      children_[2 * i] = trial.children()[0];
+      children_[2 * i + 1] = trial.children()[1];
+    });
+    passed_.clear();
     for (int i = 0; i < candidates.size(); ++i) {
       const int k = candidates[i].index;
-      const double surplus = trial_.run(bench, k, births_only);
+      const double surplus = surpluses_[i];
       if (surplus > least_surplus) {
         passed_.push_back({-surplus, i});
-        children_[2 * i] = trial_.children()[0];
-        children_[2 * i + 1] = trial_.children()[1];
       } else if (!births_only) {
         population.histories[k].split_surplus = surplus;
         population.histories[k].failed_split = population.fingerprint(k);
@@ -60,7 +66,8 @@ class Guard {
     return bench.note_moves(bench.report.splits, count);
   }
 
-  Trial<Scalar, Dim> trial_;
+  List<Trial<Scalar, Dim>> trials_;
+  kernel::Buffer<double> surpluses_;
   kernel::Buffer<bool> wanted_;
   Ranking passed_;
   Gaussians<Dim> children_;

@@ -204,7 +204,8 @@ class Learner {
         final ? plan.candidates : std::min(plan.candidates, keeps_rare ? 4 * size : size);
     // Another round for a few more points would not repay its passes.
     const Index kept = !final && input.points.size() <= 2 * size ? 2 * size : size;
-    sampler_.draw(executor().path, input, candidates, kept, commonness, work.sample);
+    sampler_.draw(executor().path, input, candidates, kept, commonness, work.sample,
+                  &executor().workers);
     if (work.sample.size > 0) work.use_sample();
     return work.sample.size > 0;
   }

@@ -1,45 +1,42 @@
-// Chooses the pairs of components that do as well as one.
+// Chooses the components that can go: merged with another, or handed to their neighbors.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
-#include "fastgmm/learn/ranking.hpp"
+#include "fastgmm/learn/pairs.hpp"
 #include "fastgmm/learn/workbench.hpp"
-#include "fastgmm/model/merge.hpp"
 
 namespace fastgmm::detail {
 
 template <class Scalar, int Dim>
 class Merges {
  public:
-  /// Makes the merges that lose less than they save, and at least one if `excess` is positive.
+  /// Makes the merges that lose less than they save, and some more if the mixture is over its cap.
   /// Returns how many it made.
-  int run(Workbench<Scalar, Dim>& bench, int excess, bool with_help) {
+  int run(Workbench<Scalar, Dim>& bench, bool with_help) {
     bench_ = &bench;
     Population<Dim>& population = bench.population;
     const int most = population.size() - bench.options.min_components;
     if (most <= 0) return 0;
     const double hopeless = (with_help ? most_help : 1) * bench.price.usual();
-    find_pairs(excess > 0 ? std::numeric_limits<double>::max() : hopeless);
-    bench.find_own_points([](int) { return true; });
-    ranking_.clear();
-    for (int i = 0; i < pairs_.size(); ++i) ranking_.push_back({net_loss(pairs_[i]), i});
+    pairs_ = &finder_.find(population.gaussians,
+                           bench.excess() > 0 ? std::numeric_limits<double>::max() : hopeless);
+    bench.find_own_points(nullptr);
+    prices_.resize(population.size());
+    for (int k = 0; k < population.size(); ++k) {
+      prices_[k] =
+          bench.price.hysteresis * bench.price.of(population.gaussians[k], population.gaussians, k);
+    }
+    ranking_.resize(pairs_->size());
+    bench.share_out(pairs_->size(), [this](int i, Desk<Scalar, Dim>& desk, int /*worker*/) {
+      ranking_[i] = {net_loss((*pairs_)[i], desk), i};
+    });
     sort(ranking_);
 
     touched_.assign(population.size(), false);
-    int count = 0;
-    // Half at a time, since later merges are better chosen after EM has absorbed the first.
-    const int required = (excess + 1) / 2;
-    for (const Ranked& ranked : ranking_) {
-      const Pair& pair = pairs_[ranked.index];
-      if (count == most || touched_[pair.a] || touched_[pair.b]) continue;
-      if (ranked.key >= 0 && count >= required) break;
-      merge(population.gaussians[pair.a], population.gaussians[pair.b], local_[0]);
-      commit(pair, local_[0], ranked.key);
-      ++count;
-    }
-    if (count == 0 && remove_stray()) count = 1;
+    int count = merge_pairs(most);
+    if (count == 0) count = remove_strays(most);
     if (count == 0 && with_help) count = merge_with_help(most);
     population.remove_dead();
     return count;
@@ -49,113 +46,75 @@ class Merges {
   /// In prices: the most that neighbors are expected to win back after a merge.
   static constexpr double most_help = 4;
 
-  /// `a` is the heavier.
-  struct Pair {
-    int a;
-    int b;
-  };
-
-  /// The entropy of the choice between two components, times their weight.
-  static double mixing_entropy(double a, double b) {
-    return a * std::log((a + b) / a) + b * std::log((a + b) / b);
-  }
-
-  float& separation(int a, int b) { return separations_[Index{a} * bench_->population.size() + b]; }
-
-  /// A merge loses between cost - entropy (no overlap) and cost (full overlap), so cost / entropy
-  /// tells how separate two components are. Pairs each with its closest and with its cheapest.
-  void find_pairs(double most_loss) {
-    Population<Dim>& population = bench_->population;
-    const auto& gaussians = population.gaussians;
-    const int size = population.size();
-    separations_.resize(Index{size} * size);
-    partners_.assign(3 * Index{size}, {std::numeric_limits<double>::max(), -1});
-    for (int k = 0; k < size; ++k) population.histories[k].area = cost_.area(gaussians[k]);
-    for (int a = 0; a < size; ++a) {
-      for (int b = 0; b < a; ++b) {
-        const double cost = cost_(gaussians[a], population.histories[a].area, gaussians[b],
-                                  population.histories[b].area);
-        const double entropy = mixing_entropy(gaussians[a].weight, gaussians[b].weight);
-        const double ratio = std::min(cost / entropy, 1e6);
-        separation(a, b) = separation(b, a) = static_cast<float>(ratio);
-        if (cost - entropy > most_loss) continue;
-        for (const auto& [from, to] : {Pair{a, b}, Pair{b, a}}) {
-          Ranked* best = partners_.data() + 3 * from;
-          best[1] = std::min(best[1], Ranked{ratio, to});
-          if (best[1] < best[0]) std::swap(best[0], best[1]);
-          best[2] = std::min(best[2], Ranked{cost - 0.75 * entropy, to});
-        }
-      }
-    }
-    pairs_.clear();
-    for (int k = 0; k < size; ++k) {
-      for (int i = 0; i < 3; ++i) {
-        const int other = partners_[3 * k + i].index;
-        if (other < 0 || names(k, other, i) || (other < k && names(other, k, 3))) continue;
-        const bool heavier = gaussians[k].weight >= gaussians[other].weight;
-        pairs_.push_back(heavier ? Pair{k, other} : Pair{other, k});
-      }
-    }
-  }
-
-  /// Whether one of k's first `count` partners is `other`.
-  bool names(int k, int other, int count) const {
-    const Ranked* first = partners_.data() + 3 * k;
-    return std::any_of(first, first + count, [other](const Ranked& r) { return r.index == other; });
-  }
-
-  double price_of(int k) {
-    const auto& gaussians = bench_->population.gaussians;
-    return bench_->price.hysteresis * bench_->price.of(gaussians[k], gaussians, k);
-  }
-
   /// The log-likelihood lost on the pair's own points, less the price saved.
-  double net_loss(const Pair& pair) {
+  double net_loss(const Pair& pair, Desk<Scalar, Dim>& desk) const {
     const int both[] = {pair.a, pair.b};
-    const auto points = bench_->own_points.gather(both, 2);
+    const auto points = bench_->own_points.gather(both, 2, desk.gathered);
     const auto& gaussians = bench_->population.gaussians;
-    neighborhood_.resize(2);
-    neighborhood_[0] = gaussians[pair.a];
-    neighborhood_[1] = gaussians[pair.b];
-    local_.resize(1);
-    merge(gaussians[pair.a], gaussians[pair.b], local_[0]);
-    return bench_->em.evaluate(neighborhood_, points) - bench_->em.evaluate(local_, points) -
-           std::min(price_of(pair.a), price_of(pair.b));
+    desk.before.resize(2);
+    desk.before[0] = gaussians[pair.a];
+    desk.before[1] = gaussians[pair.b];
+    desk.after.resize(1);
+    merge(gaussians[pair.a], gaussians[pair.b], desk.after[0]);
+    return desk.em.evaluate(desk.before, points) - desk.em.evaluate(desk.after, points) -
+           std::min(prices_[pair.a], prices_[pair.b]);
   }
 
-  void commit(const Pair& pair, const Gaussian<Dim>& merged, double net_loss) {
+  int merge_pairs(int most) {
+    auto& gaussians = bench_->population.gaussians;
+    // Later merges are better chosen after EM has absorbed the first.
+    const int required =
+        std::min(bench_->excess(), std::max(bench_->excess() / 2, 1 + gaussians.size() / 32));
+    int count = 0;
+    for (const Ranked& ranked : ranking_) {
+      const Pair& pair = (*pairs_)[ranked.index];
+      if (count == most || (ranked.key >= 0 && count >= required)) break;
+      if (touched_[pair.a] || touched_[pair.b]) continue;
+      merge(gaussians[pair.a], gaussians[pair.b], gaussians[pair.a]);
+      commit(pair, ranked.key);
+      ++count;
+    }
+    return count;
+  }
+
+  /// Call with the result in `pair.a`.
+  void commit(const Pair& pair, double net_loss) {
     Population<Dim>& population = bench_->population;
-    population.gaussians[pair.a] = merged;
     population.gaussians[pair.b].weight = 0;
     // The split that would undo this merge is known to fail.
     History& history = population.histories[pair.a];
-    history.area = cost_.area(merged);
+    history.area = cost_.area(population.gaussians[pair.a]);
     history.failed_split = population.fingerprint(pair.a);
     history.split_surplus = net_loss;
     touched_[pair.a] = touched_[pair.b] = true;
   }
 
   /// A light component that spans several others has no one partner to merge with.
-  bool remove_stray() {
-    const double light =
-        std::max(6 * bench_->price.lowest(),
-                 bench_->price.is_criterion() ? 0.6 / bench_->population.size() : 0);
+  int remove_strays(int most) {
     auto& gaussians = bench_->population.gaussians;
-    for (int k = 0; k < gaussians.size(); ++k) {
+    const double below_average = bench_->price.is_criterion() ? 0.6 / gaussians.size() : 0;
+    const double light = std::min(0.5, std::max(6 * bench_->price.lowest(), below_average));
+    const double total = bench_->sample.weight;
+    int count = 0;
+    for (int k = 0; k < gaussians.size() && count < most; ++k) {
       const double weight = gaussians[k].weight;
       bool& is_weak = bench_->population.histories[k].is_weak;
       is_weak = false;
-      if (weight > std::min(0.5, light)) continue;
-      const double loss =
-          bench_->own_points.loss_without(k) / bench_->sample.weight + std::log1p(-weight);
-      const double price = price_of(k);
+      if (weight > light || touched_[k]) continue;
       // One that never has its points to itself loses little on each.
-      is_weak = loss < std::max(2.5 * price, 0.6 * weight);
-      if (loss >= price) continue;
+      const double little = std::max(2.5 * prices_[k], 0.6 * weight);
+      const double freed = -std::log1p(-weight);
+      const double loss =
+          bench_->own_points.loss_without(k, (little + freed) * total) / total - freed;
+      is_weak = loss < little;
+      if (loss >= prices_[k]) continue;
+      // Its neighbors' losses were counted with it in place.
+      for (int other = 0; other < gaussians.size(); ++other)
+        touched_[other] |= finder_.separation(k, other) < nearby;
       gaussians[k].weight = 0;
-      return true;
+      ++count;
     }
-    return false;
+    return count;
   }
 
   /// A pair that loses too much alone may do well without its lighter half, once the neighbors
@@ -163,13 +122,11 @@ class Merges {
   int merge_with_help(int most) {
     Population<Dim>& population = bench_->population;
     int count = 0;
-    tried_.assign(population.size(), false);
     for (const Ranked& ranked : ranking_) {
-      const Pair& pair = pairs_[ranked.index];
+      const Pair& pair = (*pairs_)[ranked.index];
       if (count == most || ranked.key > most_help * bench_->price.usual()) break;
-      if (touched_[pair.a] || touched_[pair.b] || tried_[pair.b]) continue;
+      if (touched_[pair.a] || touched_[pair.b]) continue;
       if (population.is_unchanged(pair.b, population.histories[pair.b].failed_merge)) continue;
-      tried_[pair.b] = true;
       if (refit_without(pair)) {
         ++count;
       } else {
@@ -182,58 +139,51 @@ class Merges {
   bool refit_without(const Pair& pair) {
     auto& gaussians = bench_->population.gaussians;
     constexpr int most_neighbors = 4;
-    constexpr float nearby = 3;
     neighbors_.clear();
     for (int k = 0; k < gaussians.size(); ++k) {
       if (k == pair.a || k == pair.b || touched_[k]) continue;
-      const float nearest = std::min(separation(pair.a, k), separation(pair.b, k));
+      const float nearest = std::min(finder_.separation(pair.a, k), finder_.separation(pair.b, k));
       if (nearest < nearby) neighbors_.push_back({nearest, k});
     }
     if (neighbors_.empty()) return false;
     sort(neighbors_);
     int members[most_neighbors + 2] = {pair.a};
     int kept = 1;
-    for (; kept <= most_neighbors && kept <= neighbors_.size(); ++kept) {
+    for (; kept <= most_neighbors && kept <= neighbors_.size(); ++kept)
       members[kept] = neighbors_[kept - 1].index;
-    }
     members[kept] = pair.b;
-    const auto points = bench_->own_points.gather(members, kept + 1);
-    neighborhood_.resize(kept + 1);
-    double weight = 0;
-    for (int i = 0; i <= kept; ++i) {
-      neighborhood_[i] = gaussians[members[i]];
-      weight += neighborhood_[i].weight;
-    }
-    local_ = neighborhood_;
-    local_.resize(kept);
 
-    auto& em = bench_->em;
-    const double tolerance = 0.02 * bench_->price.usual();
-    const double with = em.converge(neighborhood_, points, 4, tolerance) - price_of(pair.b);
-    const double without = em.converge(local_, points, 20, tolerance);
+    Desk<Scalar, Dim>& desk = *bench_;
+    const auto points = bench_->own_points.gather(members, kept + 1, desk.gathered);
+    desk.before.resize(kept + 1);
+    for (int i = 0; i <= kept; ++i) desk.before[i] = gaussians[members[i]];
+    const double weight = total_weight(desk.before);
+    desk.after = desk.before;
+    desk.after.resize(kept);
+    const double tolerance = 0.02 * desk.price.usual();
+    const double with = desk.em.converge(desk.before, points, 4, tolerance) - prices_[pair.b];
+    const double without = desk.em.converge(desk.after, points, 20, tolerance);
     if (without <= with) return false;
-    double found = 0;
-    for (const auto& gaussian : local_) found += gaussian.weight;
+    const double correction = weight / total_weight(desk.after);
     for (int i = 0; i < kept; ++i) {
-      local_[i].weight *= weight / found;
-      gaussians[members[i]] = local_[i];
+      desk.after[i].weight *= correction;
+      gaussians[members[i]] = desk.after[i];
       touched_[members[i]] = true;
     }
-    commit(pair, local_[0], with - without);
+    commit(pair, with - without);
     return true;
   }
 
+  static constexpr float nearby = 3;
+
   Workbench<Scalar, Dim>* bench_ = nullptr;
+  const kernel::Buffer<Pair>* pairs_ = nullptr;
+  Pairs<Dim> finder_;
   MergeCost<Dim> cost_;
-  kernel::Buffer<float> separations_;
-  kernel::Buffer<Pair> pairs_;
+  kernel::Buffer<double> prices_;
   kernel::Buffer<bool> touched_;
-  kernel::Buffer<bool> tried_;
-  Ranking partners_;
   Ranking ranking_;
   Ranking neighbors_;
-  Gaussians<Dim> neighborhood_;
-  Gaussians<Dim> local_;
 };
 
 }  // namespace fastgmm::detail

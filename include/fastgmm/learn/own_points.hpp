@@ -12,65 +12,61 @@ namespace fastgmm::detail {
 template <class Scalar, int Dim>
 class OwnPoints {
  public:
-  /// Lists the points of the components for which `wanted(k)` holds.
-  template <class Wanted>
+  /// Lists the points of the components marked in `wanted`, or of all if that is null.
   void find(Em<Scalar, Dim>& em, Gaussians<Dim>& gaussians, const kernel::TileRange<Scalar>& tiles,
-            const Wanted& wanted) {
+            const bool* wanted) {
     source_ = tiles;
-    em.pack(gaussians);
-    runs_.clear();
-    last_run_.assign(gaussians.size(), -1);
-    Index used = 0;
-    for (Index tile = 0; tile < tiles.size; ++tile) {
-      auto& posterior = em.expect(tiles, tile);
-      draw_lots(tile);
-      for (int turn = 0; turn < posterior.turns; ++turn) {
-        const int k = posterior.component(turn);
-        if (!wanted(k)) continue;
-        lanes_.resize(used + kernel::tile_points);
-        weights_.resize(used + kernel::tile_points);
-        const int count = list(posterior.share(turn), posterior.scale(), tile, used);
-        if (count == 0) continue;
-        runs_.push_back({tile, used, std::exchange(last_run_[k], runs_.size()), count});
-        used += count;
+    kernel::Workers& workers = em.executor.workers;
+    const bool shared =
+        workers.shares(kernel::operations(em.pack(gaussians), tiles.size * kernel::tile_points));
+    // The lists are read in the order of the tiles, so the number of parts changes nothing.
+    part_count_ = shared ? 4 * workers.threads() : 1;
+    parts_.resize(std::max(parts_.size(), part_count_));
+    em.prepare_workers(shared ? workers.threads() : 1);
+    workers.for_each(part_count_, shared, [&](Index index, int worker) {
+      Part& part = parts_[index];
+      part.runs.clear();
+      part.last_run.assign(gaussians.size(), -1);
+      for (Index tile = tiles.size * index / part_count_;
+           tile < tiles.size * (index + 1) / part_count_; ++tile) {
+        list_tile(em.expect(tiles, tile, worker), tile, wanted, part);
       }
-    }
+    });
   }
 
-  /// The points of the given components together. Valid until the next call.
-  kernel::TileRange<Scalar> gather(const int* components, int count) {
-    gathered_.reset(source_.dim);
+  /// Puts the points of the given components together.
+  kernel::TileRange<Scalar> gather(const int* components, int count,
+                                   kernel::Tiles<Scalar>& gathered) const {
+    gathered.reset(source_.dim);
     for (int i = 0; i < count; ++i) {
-      for (Index at = last_run_[components[i]]; at >= 0; at = runs_[at].previous) {
-        const Run& run = runs_[at];
-        gathered_.append(source_.rows(run.tile), lanes_.data() + run.first,
-                         weights_.data() + run.first, run.count);
-      }
+      for_each_run(components[i],
+                   [&](Index tile, const int* lanes, const Scalar* weights, int size) {
+                     gathered.append(source_.rows(tile), lanes, weights, size);
+                   });
     }
-    gathered_.close();
-    return gathered_.range();
+    gathered.close();
+    return gathered.range();
   }
 
   /// The log-likelihood, in the tiles' units of weight, that the other components would lose on
-  /// k's points if they took them as they stand: -Σ weight × ln(1 - responsibility).
-  double loss_without(int k) const {
+  /// k's points if they took them as they stand: -Σ weight × ln(1 - responsibility). Counting stops
+  /// once it passes `enough`.
+  double loss_without(int k, double enough) const {
     double loss = 0;
-    for (Index at = last_run_[k]; at >= 0; at = runs_[at].previous) {
-      const Run& run = runs_[at];
-      for (Index i = run.first; i < run.first + run.count; ++i) {
-        const double responsibility = weights_[i] / source_.weights(run.tile)[lanes_[i]];
-        if (responsibility > 0.99999) return std::numeric_limits<double>::max();
-        loss -= weights_[i] * std::log1p(-responsibility) / responsibility;
+    for_each_run(k, [&](Index tile, const int* lanes, const Scalar* weights, int size) {
+      for (int i = 0; i < size && loss <= enough; ++i) {
+        const double responsibility = weights[i] / source_.weights(tile)[lanes[i]];
+        const bool alone = responsibility > 0.99999;
+        loss += alone ? 2 * enough : -weights[i] * std::log(1 - responsibility) / responsibility;
       }
-    }
+    });
     return loss;
   }
 
   void reserve(Index entries) {
-    runs_.reserve(entries / 8);
-    lanes_.reserve(entries);
-    weights_.reserve(entries);
-    gathered_.reserve(kernel::tiles_for(entries));
+    parts_[0].runs.reserve(entries / 8);
+    parts_[0].lanes.reserve(entries);
+    parts_[0].weights.reserve(entries);
   }
 
  private:
@@ -78,6 +74,7 @@ class OwnPoints {
   /// expected value. Plain dropping would trim every tail, and Gaussians would not look Gaussian.
   static constexpr Scalar least = Scalar{1} / 8;
 
+  /// One component's points in one tile.
   struct Run {
     Index tile;
     Index first;
@@ -85,38 +82,61 @@ class OwnPoints {
     int count;
   };
 
-  void draw_lots(Index tile) {
-    constexpr std::uint32_t golden = 0x9E3779B9U;
-    const Scalar* weights = source_.weights(tile);
-    auto phase = static_cast<std::uint32_t>(tile * kernel::tile_points) * golden;
-    for (int i = 0; i < source_.counts[tile]; ++i, phase += golden) {
-      lots_[i] = weights[i] * static_cast<Scalar>(phase >> 8U) * (least / (1 << 24));
+  struct Part {
+    kernel::Buffer<Run> runs;
+    kernel::Buffer<Index> last_run;
+    kernel::Buffer<int> lanes;
+    kernel::Buffer<Scalar> weights;
+  };
+
+  template <class Visit>
+  void for_each_run(int k, const Visit& visit) const {
+    for (int index = part_count_ - 1; index >= 0; --index) {
+      const Part& part = parts_[index];
+      for (Index at = part.last_run[k]; at >= 0; at = part.runs[at].previous) {
+        const Run& run = part.runs[at];
+        visit(run.tile, part.lanes.data() + run.first, part.weights.data() + run.first, run.count);
+      }
     }
   }
 
-  int list(const Scalar* share, const Scalar* scale, Index tile, Index first) {
-    int* lanes = lanes_.data() + first;
-    int count = 0;
+  void list_tile(kernel::Posterior<Scalar>& posterior, Index tile, const bool* wanted,
+                 Part& part) const {
+    constexpr std::uint32_t golden = 0x9E3779B9U;
     const int size = source_.counts[tile];
-    for (int i = 0; i < size; ++i) {
-      lanes[count] = i;
-      count += static_cast<int>(share[i] * scale[i] > lots_[i]);
-    }
     const Scalar* weights = source_.weights(tile);
-    Scalar* out = weights_.data() + first;
-    for (int i = 0; i < count; ++i) {
-      out[i] = std::max(share[lanes[i]] * scale[lanes[i]], least * weights[lanes[i]]);
+    const Scalar* scale = posterior.scale();
+    // A point is listed where its share is above its lot.
+    Scalar lots[kernel::tile_points];
+    auto phase = static_cast<std::uint32_t>(tile * kernel::tile_points) * golden;
+    for (int i = 0; i < size; ++i, phase += golden) {
+      lots[i] = weights[i] / scale[i] * static_cast<Scalar>(phase >> 8U) * (least / (1 << 24));
     }
-    return count;
+    for (int turn = 0; turn < posterior.turns; ++turn) {
+      const int k = posterior.component(turn);
+      if (wanted != nullptr && !wanted[k]) continue;
+      const Index first =
+          part.runs.empty() ? 0 : part.runs.end()[-1].first + part.runs.end()[-1].count;
+      int* lanes = part.lanes.resize(first + kernel::tile_points) + first;
+      Scalar* out = part.weights.resize(first + kernel::tile_points) + first;
+      const Scalar* share = posterior.share(turn);
+      int count = 0;
+      FASTGMM_UNROLL
+      for (int i = 0; i < size; ++i) {
+        lanes[count] = i;
+        count += static_cast<int>(share[i] > lots[i]);
+      }
+      for (int i = 0; i < count; ++i)
+        out[i] = std::max(share[lanes[i]] * scale[lanes[i]], least * weights[lanes[i]]);
+      if (count > 0)
+        part.runs.push_back(
+            {tile, first, std::exchange(part.last_run[k], part.runs.size()), count});
+    }
   }
 
   kernel::TileRange<Scalar> source_;
-  kernel::Tiles<Scalar> gathered_;
-  kernel::Buffer<Run> runs_;
-  kernel::Buffer<Index> last_run_;
-  kernel::Buffer<int> lanes_;
-  kernel::Buffer<Scalar> weights_;
-  Scalar lots_[kernel::tile_points] = {};
+  List<Part> parts_;
+  int part_count_ = 0;
 };
 
 }  // namespace fastgmm::detail

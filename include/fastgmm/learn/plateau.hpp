@@ -61,7 +61,7 @@ class Plateau {
   }
 
   bool merge(Workbench<Scalar, Dim>& bench, bool with_help) {
-    return bench.note_moves(bench.report.merges, merges_.run(bench, bench.excess(), with_help));
+    return bench.note_moves(bench.report.merges, merges_.run(bench, with_help));
   }
 
  private:

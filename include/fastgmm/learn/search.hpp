@@ -66,6 +66,7 @@ class Search {
     list_all();
     guard_.split(bench, candidates_, 0, bench.no_score);
     bench.own_points.reserve(4 * bench.sample.size);
+    bench.gathered.reserve(4 * bench.tiles().size);
     plateau_.merge(bench, false);
   }
 

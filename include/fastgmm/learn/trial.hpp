@@ -14,23 +14,23 @@ template <class Scalar, int Dim>
 class Trial {
  public:
   /// Returns the children's gain less their price. The component's own points must be listed.
-  double run(Workbench<Scalar, Dim>& bench, int k, bool birth_only) {
+  double run(const Workbench<Scalar, Dim>& bench, Desk<Scalar, Dim>& desk, int k, bool birth_only) {
     bench_ = &bench;
+    desk_ = &desk;
     component_ = k;
-    points_ = bench.own_points.gather(&k, 1);
+    points_ = bench.own_points.gather(&k, 1, desk.gathered);
     parent_.resize(1);
     parent_[0] = bench.population.gaussians[k];
     halve(parent_[0], best_);
     if (points_.size == 0) return -bench.price.usual();
-    bench.em.step(parent_, points_);
-    parent_likelihood_ = bench.em.evaluate(parent_, points_);
+    desk.em.step(parent_, points_);
+    parent_likelihood_ = desk.em.evaluate(parent_, points_);
 
     best_surplus_ = std::numeric_limits<double>::lowest();
     if (!birth_only) try_splits();
     if (best_surplus_ <= 0) try_birth();
     // The own points are a sample, whose weight is not quite the component's.
-    const double correction =
-        bench.population.gaussians[k].weight / (best_[0].weight + best_[1].weight);
+    const double correction = bench.population.gaussians[k].weight / total_weight(best_);
     for (auto& child : best_) child.weight *= correction;
     return best_surplus_;
   }
@@ -43,7 +43,7 @@ class Trial {
     const Gaussian<Dim>& parent = parent_[0];
     constexpr int power_iterations = 8;
     constexpr int audition_steps = 3;
-    axes_.begin(parent.covariance, bench_->em.floor.extent.data());
+    axes_.begin(parent.covariance, desk_->em.floor.extent.data());
     for (int axis = 0; axis < std::min(points_.dim, 2) && best_surplus_ <= 0; ++axis) {
       const auto& direction = axes_.next(power_iterations);
       for (const AxisSplit* split : {&even_split, &low_end_split, &high_end_split}) {
@@ -57,16 +57,16 @@ class Trial {
       children_[0].covariance *= 1.6;
       compete(audition_steps);
     }
-    const double tolerance = 0.01 * bench_->price.usual();
+    const double tolerance = 0.01 * desk_->price.usual();
     // Children that do not yet pay get longer, as EM leaves a saddle slowly.
     const int steps = best_surplus_ > 0 ? 8 : 20;
-    best_surplus_ = surplus(bench_->em.converge(best_, points_, steps, tolerance), best_);
+    best_surplus_ = surplus(desk_->em.converge(best_, points_, steps, tolerance), best_);
   }
 
   void try_birth() {
     const double total = parent_[0].weight * bench_->sample.weight;
-    birthplace_.find(bench_->em, parent_, points_, total);
-    const double promising = 0.2 * bench_->price.lowest() * bench_->sample.weight;
+    birthplace_.find(desk_->em, parent_, points_, total);
+    const double promising = 0.2 * desk_->price.lowest() * bench_->sample.weight;
     if (birthplace_.gain <= promising) return;
     split_off(parent_[0], birthplace_.place, std::min(0.5, birthplace_.weight / total),
               birthplace_.narrowing, children_);
@@ -77,7 +77,7 @@ class Trial {
   /// Runs a few steps on `children_`, which replace the best if they beat them and `least`.
   void compete(int steps, double least = std::numeric_limits<double>::lowest()) {
     double log_likelihood = 0;
-    for (int step = 0; step < steps; ++step) log_likelihood = bench_->em.step(children_, points_);
+    for (int step = 0; step < steps; ++step) log_likelihood = desk_->em.step(children_, points_);
     const double found = surplus(log_likelihood, children_);
     if (found <= std::max(best_surplus_, least)) return;
     best_surplus_ = found;
@@ -86,11 +86,12 @@ class Trial {
 
   double surplus(double log_likelihood, const Gaussians<Dim>& children) const {
     return log_likelihood - parent_likelihood_ -
-           bench_->price.of_split(bench_->population.gaussians, component_, children[0],
-                                  children[1]);
+           desk_->price.of_split(bench_->population.gaussians, component_, children[0],
+                                 children[1]);
   }
 
-  Workbench<Scalar, Dim>* bench_ = nullptr;
+  const Workbench<Scalar, Dim>* bench_ = nullptr;
+  Desk<Scalar, Dim>* desk_ = nullptr;
   kernel::TileRange<Scalar> points_;
   Gaussians<Dim> parent_;
   Gaussians<Dim> children_;

@@ -4,24 +4,24 @@
 #include <limits>
 
 #include "fastgmm/learn/arrangement.hpp"
+#include "fastgmm/learn/desk.hpp"
 #include "fastgmm/learn/own_points.hpp"
 #include "fastgmm/learn/population.hpp"
-#include "fastgmm/learn/price.hpp"
 
 namespace fastgmm::detail {
 
 /// What the parts of a search share. Its memory is reused from one search to the next.
 template <class Scalar, int Dim>
-struct Workbench {
+struct Workbench : Desk<Scalar, Dim> {
+  using Desk<Scalar, Dim>::em;
+  using Desk<Scalar, Dim>::price;
   static constexpr double no_score = std::numeric_limits<double>::lowest();
 
   Options options;
   Sample<Scalar> sample;
   Population<Dim> population;
-  Em<Scalar, Dim> em;
   OwnPoints<Scalar, Dim> own_points;
   Arrangement<Scalar, Dim> arrangement;
-  Price<Dim> price;
   Report report;
   Population<Dim> best;
   double best_score = no_score;
@@ -86,8 +86,27 @@ struct Workbench {
     return count > 0;
   }
 
-  template <class Wanted>
-  void find_own_points(const Wanted& wanted) {
+  /// Calls `job(index, desk, worker)` for each of `count` moves. With enough of them, each thread
+  /// takes whole moves; else the threads share each pass.
+  template <class Job>
+  void share_out(Index count, const Job& job) {
+    kernel::Workers& workers = em.executor.workers;
+    constexpr double operations_per_point = 200;
+    const double covered = std::min(1.0, static_cast<double>(count) / population.size());
+    const bool shared =
+        count >= 2 * workers.threads() &&
+        workers.shares(operations_per_point * covered * static_cast<double>(sample.size));
+    if (shared) desks_.resize(workers.threads());
+    for (int worker = 0; shared && worker < desks_.size(); ++worker) {
+      desks_[worker].em.imitate(em);
+      desks_[worker].price = price;
+    }
+    workers.for_each(count, shared, [&](Index index, int worker) {
+      job(static_cast<int>(index), shared ? desks_[worker] : *this, worker);
+    });
+  }
+
+  void find_own_points(const bool* wanted) {
     own_points.find(em, population.gaussians, tiles(), wanted);
     note_areas();
   }
@@ -114,6 +133,8 @@ struct Workbench {
   void note_areas() {
     for (int k = 0; k < population.size(); ++k) population.histories[k].area = em.area(k);
   }
+
+  List<Desk<Scalar, Dim>> desks_;
 };
 
 }  // namespace fastgmm::detail

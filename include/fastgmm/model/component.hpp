@@ -55,5 +55,12 @@ using Gaussian = Component<double, Dim>;
 template <int Dim>
 using Gaussians = List<Gaussian<Dim>>;
 
+template <int Dim>
+double total_weight(const Gaussians<Dim>& gaussians) {
+  double total = 0;
+  for (const Gaussian<Dim>& gaussian : gaussians) total += gaussian.weight;
+  return total;
+}
+
 }  // namespace detail
 }  // namespace fastgmm

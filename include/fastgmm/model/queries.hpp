@@ -59,14 +59,15 @@ void responsibilities(kernel::Executor& executor, const kernel::PackedMixture<Sc
                       const PointSource<Scalar>& points, Scalar* values, Index stride) {
   for_each_posterior<Dim>(executor, mixture, points, [&](const auto& tile, auto& posterior) {
     Scalar* out = values + tile.first * stride;
-    for (int i = 0; posterior.turns < mixture.size && i < tile.count; ++i) {
-      std::fill_n(out + i * stride, mixture.size, Scalar{0});
-    }
     const Scalar* scale = posterior.scale();
-    for (int turn = 0; turn < posterior.turns; ++turn) {
-      const Scalar* share = posterior.share(turn);
-      Scalar* row = out + posterior.component(turn);
-      for (int i = 0; i < tile.count; ++i) row[i * stride] = share[i] * scale[i];
+    const Scalar* shares = posterior.share(0);
+    const int* components = posterior.reach.visited.data();
+    const int turns = posterior.turns;
+    for (int i = 0; i < tile.count; ++i, out += stride) {
+      if (turns < mixture.size) std::fill_n(out, mixture.size, Scalar{0});
+      const Scalar factor = scale[i];
+      for (int turn = 0; turn < turns; ++turn)
+        out[components[turn]] = shares[turn * kernel::row_stride + i] * factor;
     }
   });
 }

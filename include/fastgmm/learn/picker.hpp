@@ -1,0 +1,187 @@
+// Picks a sample's points from one stretch of the candidates.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "fastgmm/learn/sample.hpp"
+
+namespace fastgmm::detail {
+
+/// One point is kept, with the weight `step`, for each `step` of weight that goes by. Rare points
+/// and those heavier than `step` are all kept, with their own weights.
+template <class Scalar>
+struct PickRule {
+  const Input<Scalar>* input = nullptr;
+  kernel::Path path = kernel::Path::scalar;
+  /// The number of candidates.
+  Index looks = 0;
+  double step = 0;
+  /// A point is rare if it scores below `rare_below` under this, which may be null.
+  const kernel::PackedMixture<Scalar>* commonness = nullptr;
+  Scalar rare_below = 0;
+};
+
+struct WeightSums {
+  double sum = 0;
+  double squares = 0;
+
+  void add(double weight) { add(WeightSums{weight, weight * weight}); }
+  void add(const WeightSums& more) {
+    sum += more.sum;
+    squares += more.squares;
+  }
+  /// How many equal weights would be as noisy.
+  double effective() const { return sum * sum / squares; }
+};
+
+struct Tally {
+  WeightSums seen;
+  WeightSums kept;
+  Index size = 0;
+  Index skipped = 0;
+};
+
+template <class Scalar, int Dim>
+class Picker {
+ public:
+  /// Decodes and scores the tile of candidates that starts at `first`.
+  const ScannedTile<Scalar>& read(const PickRule<Scalar>& rule, Index first) {
+    const Input<Scalar>& input = *rule.input;
+    const Index looks = rule.looks;
+    tile_.fit(input.points.dim());
+    const int count = static_cast<int>(std::min<Index>(kernel::tile_points, looks - first));
+    const Index total = input.points.size();
+    double given[kernel::tile_points];
+    if (looks == total) {
+      input.points.decode(first, count, tile_.rows.data());
+      if (input.weights != nullptr) input.weights->decode(first, count, given);
+    } else {
+      // One from each of `looks` equal stretches, placed so that no period of the data shows.
+      const double stretch = static_cast<double>(total) / static_cast<double>(looks);
+      for (int i = 0; i < count; ++i) {
+        const double place =
+            static_cast<double>(first + i) + scatter(static_cast<std::uint64_t>(first + i));
+        indices_[i] = std::min(total - 1, static_cast<Index>(place * stretch));
+      }
+      input.points.gather(indices_, count, tile_.rows.data());
+      if (input.weights != nullptr) input.weights->gather(indices_, count, given);
+    }
+    tile_.count = count;
+    tile_.usable =
+        kernel::screen(rule.path, tile_.rows.data(), tile_.dim, count, coordinate_limit<Scalar>);
+    Scalar* row = tile_.rows.data() + tile_.dim * kernel::row_stride;
+    for (int i = 0; input.weights != nullptr && i < count; ++i) {
+      row[i] *= static_cast<Scalar>(given[i] / input.mean_weight);
+    }
+    if (rule.commonness != nullptr) tile_.template label<Dim>(rule.path, *rule.commonness);
+    return tile_;
+  }
+
+  /// Appends its picks among candidates `first` to `last` to `tiles`, and where they are in the
+  /// input to `indices`, unless that is null.
+  Tally pick(const PickRule<Scalar>& rule, Index first, Index last, kernel::Tiles<Scalar>& tiles,
+             kernel::Buffer<Index>* indices) {
+    const bool in_order = rule.looks == rule.input->points.size();
+    rule_ = rule;
+    passed_ = 0;
+    stratum_ = 0;
+    key_ = static_cast<std::uint64_t>(first);
+    next_ = rule.step * scatter(key_);
+    Tally tally;
+    for (; first < last; first += kernel::tile_points) {
+      read(rule, first);
+      tally.skipped += tile_.count - tile_.usable;
+      if (rule.input->weights != nullptr) {
+        for (int i = 0; i < tile_.count; ++i) tally.seen.add(weights()[i]);
+        pick_weighted();
+      } else {
+        tally.seen.add(WeightSums{1.0 * tile_.usable, 1.0 * tile_.usable});
+        if (rule.step == 0 && tile_.usable == kernel::tile_points && indices == nullptr &&
+            !tiles.is_open()) {
+          tiles.add_copy(tile_.rows.data(), tile_.count);
+          tally.kept.add(WeightSums{1.0 * tile_.usable, 1.0 * tile_.usable});
+          tally.size += tile_.count;
+          continue;
+        }
+        pick_unweighted();
+      }
+      int lanes[kernel::tile_points];
+      int count = 0;
+      for (int i = 0; i < tile_.count; ++i) {
+        lanes[count] = i;
+        count += static_cast<int>(picked_[i] > 0);
+      }
+      for (int i = 0; i < count; ++i) tally.kept.add(picked_[i] = picked_[lanes[i]]);
+      for (int i = 0; indices != nullptr && i < count; ++i)
+        indices->push_back(in_order ? first + lanes[i] : indices_[lanes[i]]);
+      tiles.append(tile_.rows.data(), lanes, picked_, count);
+      tally.size += count;
+    }
+    tiles.close();
+    return tally;
+  }
+
+ private:
+  const Scalar* weights() const { return tile_.rows.data() + tile_.dim * kernel::row_stride; }
+
+  void advance() {
+    ++stratum_;
+    next_ = rule_.step * (static_cast<double>(stratum_) + scatter(key_ + stratum_));
+  }
+
+  bool is_rare(int lane) const {
+    return rule_.commonness != nullptr && tile_.winners.log_joint[lane] < rule_.rare_below;
+  }
+
+  void pick_weighted() {
+    for (int i = 0; i < tile_.count; ++i) {
+      const Scalar weight = weights()[i];
+      const bool certain = weight >= rule_.step || is_rare(i);
+      picked_[i] = certain ? weight : 0;
+      if (!certain && (passed_ += weight) > next_) {
+        picked_[i] = static_cast<Scalar>(rule_.step);
+        advance();
+      }
+    }
+  }
+
+  /// Picks by position alone, so that two frames of a still scene give the same points.
+  void pick_unweighted() {
+    const Scalar* usable = weights();
+    if (rule_.step == 0) {
+      std::copy_n(usable, tile_.count, picked_);
+      return;
+    }
+    std::fill_n(picked_, kernel::tile_points, Scalar{0});
+    for (; next_ < passed_ + tile_.count; advance()) {
+      const int lane = std::clamp(static_cast<int>(next_ - passed_), 0, tile_.count - 1);
+      picked_[lane] += usable[lane] * static_cast<Scalar>(rule_.step);
+    }
+    passed_ += tile_.count;
+    if (rule_.commonness == nullptr) return;
+    // A constant count and a local result let -O2 vectorize.
+    const Scalar rare_below = rule_.rare_below;
+    for (int group = 0; group < tile_.count; group += kernel::lane_group) {
+      Scalar result[kernel::lane_group];
+      for (int i = 0; i < kernel::lane_group; ++i) {
+        const Scalar own = usable[group + i];
+        const Scalar drawn = picked_[group + i];
+        result[i] = tile_.winners.log_joint[group + i] < rare_below ? own : drawn;
+      }
+      std::copy_n(result, kernel::lane_group, picked_ + group);
+    }
+  }
+
+  PickRule<Scalar> rule_;
+  ScannedTile<Scalar> tile_;
+  Index indices_[kernel::tile_points] = {};
+  /// The weight that each candidate of the tile is kept with, or 0.
+  Scalar picked_[kernel::tile_points] = {};
+  double passed_ = 0;
+  double next_ = 0;
+  std::uint64_t stratum_ = 0;
+  std::uint64_t key_ = 0;
+};
+
+}  // namespace fastgmm::detail
