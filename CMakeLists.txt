@@ -8,6 +8,7 @@ project(fastgmm VERSION ${version} LANGUAGES CXX
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(FASTGMM_BUILD_TESTS "Build the tests (Catch2, OpenCV, nlohmann/json)" OFF)
+option(FASTGMM_TEST_WITH_OPENCV "Include the tests that need OpenCV" ON)
 option(FASTGMM_BUILD_EXAMPLES "Build the examples (OpenCV, CLI11, nlohmann/json, libcsv)" OFF)
 option(FASTGMM_BUILD_BENCH "Build the benchmarks (Google Benchmark, Armadillo, OpenCV)" OFF)
 option(FASTGMM_BUILD_FUZZERS "With the tests, build the fuzzers (Clang)" OFF)
@@ -29,6 +30,10 @@ target_include_directories(fastgmm INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE
 target_compile_features(fastgmm INTERFACE cxx_std_17)
 target_link_libraries(fastgmm INTERFACE Eigen3::Eigen Threads::Threads)
 
+if(NOT top_level)
+  include(cmake/fastgmmOptimization.cmake)
+  fastgmm_note_unoptimized_build()
+endif()
 if(FASTGMM_INSTALL)
   include(cmake/Install.cmake)
 endif()

@@ -1,19 +1,29 @@
-// Segments a tricolor flag. Needs only fastgmm and Eigen.
-#include <cstdint>
+// Segments a photo. Needs only fastgmm and Eigen, so it reads the plainest of formats.
+// Usage: pngtopnm photo.png > photo.ppm && consumer photo.ppm
 #include <fastgmm/fastgmm.hpp>
+#include <fstream>
 #include <iostream>
-#include <vector>
+#include <iterator>
+#include <stdexcept>
+#include <string>
 
-int main() {
-  constexpr int width = 300;
-  constexpr int height = 200;
-  std::vector<std::uint8_t> flag;
-  for (int pixel = 0; pixel < width * height; ++pixel) {
-    const int band = pixel % width / 100;
-    for (int channel = 0; channel < 3; ++channel) flag.push_back(channel == band ? 220 : 30);
+int main(int argc, char** argv) try {
+  if (argc != 2) throw std::runtime_error("Usage: consumer PHOTO.ppm");
+  std::ifstream file(argv[1], std::ios::binary);
+  std::string magic;
+  int width = 0;
+  int height = 0;
+  int maximum = 0;
+  (file >> magic >> width >> height >> maximum).ignore();
+  const std::string rgb(std::istreambuf_iterator<char>(file), {});
+  if (magic != "P6" || maximum != 255 || static_cast<double>(rgb.size()) < 3.0 * width * height) {
+    throw std::runtime_error(argv[1] + std::string(": expected 8-bit binary PPM without comments"));
   }
-  const fastgmm::ImageView image(flag.data(), width, height, fastgmm::PixelFormat::rgb8);
+
+  const fastgmm::ImageView image(rgb.data(), width, height, fastgmm::PixelFormat::rgb8);
   const fastgmm::Segmentation result = fastgmm::segment(image);
-  std::cout << result.model.mixture.size() << " classes\n";
-  return result.model.mixture.size() == 3 ? 0 : 1;
+  std::cout << result.model.mixture.size() << " classes in " << result.labels.size() << " pixels\n";
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }
