@@ -11,7 +11,7 @@ namespace fastgmm::kernel {
 /// What the E step leaves about one tile. Component `component(turn)` has the responsibility
 /// `share(turn)[i] × scale()[i]` at point i, times the point's weight. Other components have none.
 template <class T>
-struct Posterior {
+struct alignas(64) Posterior {
   Reach<T> reach;
   Buffer<T> rows;
   int turns = 0;

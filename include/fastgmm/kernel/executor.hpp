@@ -38,7 +38,7 @@ class Sweep {
     const Index size = first_moment + (wants_moments ? mixture.size * record_size(mixture.dim) : 0);
     const Index stride = padded(static_cast<int>(size));
     const bool shared = executor.workers.shares(operations(mixture, tiles.size * tile_points));
-    prepare(mixture, shared ? executor.workers.threads() : 1);
+    prepare(shared ? executor.workers.threads() : 1);
     double* total = sums_.resize(stride * (shared ? std::max<Index>(chunks, 1) : 2));
     const auto add_to_total = [&](const double* sums) {
       for (Index i = 0; i < size; ++i) total[i] += sums[i];
@@ -49,8 +49,9 @@ class Sweep {
       if (chunk > 0) std::fill_n(sums, size, 0);
       const Index last = std::min(tiles.size, (chunk + 1) * chunk_tiles);
       for (Index tile = chunk * chunk_tiles; tile < last; ++tile) {
-        EmPass<T, Dim> pass{mixture, tiles.rows(tile), tiles.counts[tile], posterior(worker),
-                            sums,    wants_moments};
+        EmPass<T, Dim> pass{
+            mixture, tiles.rows(tile), tiles.counts[tile], posterior(worker, mixture),
+            sums,    wants_moments};
         run(executor.path, pass);
       }
       if (!shared && chunk > 0) add_to_total(sums);
@@ -59,26 +60,27 @@ class Sweep {
     return total;
   }
 
-  /// Call before `expect`, whenever the mixture's size changes.
-  void prepare(const PackedMixture<T>& mixture, int workers) {
-    if (static_cast<int>(posteriors_.size()) < workers) {
-      posteriors_.resize(static_cast<std::size_t>(workers));
-    }
-    for (int worker = 0; worker < workers; ++worker) posterior(worker).fit(mixture);
+  /// Call before `expect` on several threads.
+  void prepare(int workers) {
+    posteriors_.resize(std::max(posteriors_.size(), static_cast<std::size_t>(workers)));
   }
 
   /// The E step alone, on one tile.
   Posterior<T>& expect(Path path, const PackedMixture<T>& mixture, const T* rows, int count,
                        int worker = 0) {
-    EmPass<T, Dim> pass{mixture, rows, count, posterior(worker), nullptr, false};
+    EmPass<T, Dim> pass{mixture, rows, count, posterior(worker, mixture), nullptr, false};
     run(path, pass);
-    return posterior(worker);
+    return pass.posterior;
   }
 
  private:
-  Posterior<T>& posterior(int worker) { return posteriors_[static_cast<std::size_t>(worker)]; }
+  Posterior<T>& posterior(int worker, const PackedMixture<T>& mixture) {
+    Posterior<T>& own = posteriors_[static_cast<std::size_t>(worker)];
+    own.fit(mixture);
+    return own;
+  }
 
-  std::vector<Posterior<T>> posteriors_;
+  std::vector<Posterior<T>> posteriors_ = std::vector<Posterior<T>>(1);
   Buffer<double> sums_;
 };
 

@@ -20,7 +20,6 @@ class Birthplace {
   void find(Em<Scalar, Dim>& em, Gaussians<Dim>& parent, const kernel::TileRange<Scalar>& points,
             double total) {
     em.pack(parent);
-    em.prepare_workers(1);
     list_worst(em, points);
     whitening_.compute(parent[0].covariance);
     const int dim = points.dim;

@@ -104,8 +104,8 @@ class Em {
     });
   }
 
-  /// Call between `pack` and `expect`.
-  void prepare_workers(int workers) { sweep_.prepare(packed_, workers); }
+  /// Call before `expect` on several threads.
+  void prepare_workers(int workers) { sweep_.prepare(workers); }
 
   /// The E step on one tile, under the Gaussians last packed.
   kernel::Posterior<Scalar>& expect(const Tiles& tiles, Index tile, int worker = 0) {

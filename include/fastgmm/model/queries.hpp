@@ -30,7 +30,7 @@ template <int Dim, class Scalar, class Visit>
 void for_each_posterior(kernel::Executor& executor, const kernel::PackedMixture<Scalar>& mixture,
                         const PointSource<Scalar>& points, const Visit& visit) {
   kernel::Sweep<Scalar, Dim> sweep;
-  sweep.prepare(mixture, executor.workers.threads());
+  sweep.prepare(executor.workers.threads());
   const double operations = kernel::operations(mixture, points.size()) / 2;
   Scanner<Scalar>().scan(executor, points, operations, [&](ScannedTile<Scalar>& tile) {
     visit(tile, sweep.expect(executor.path, mixture, tile.rows.data(), tile.count, tile.worker));
