@@ -66,6 +66,7 @@ if(FASTGMM_WITH_PCL_AND_ROS)
   fastgmm_link_pcl(robot_tests)
   # For its headers: the views of OpenCV, PCL and ROS share names, and must work side by side.
   fastgmm_link_opencv(robot_tests PRIVATE core)
+  add_subdirectory(manual)
 endif()
 
 if(TARGET fit_cloud)
