@@ -1,8 +1,10 @@
-// Finds a photo's color classes, and writes it in their mean colors.
+// Finds a photo's color classes or regions, and writes it in their mean colors.
 #include <cstdio>
+#include <optional>
 
 #include "examples/common/files.hpp"
 #include "examples/common/program.hpp"
+#include "examples/common/region_arguments.hpp"
 #include "examples/common/segment_arguments.hpp"
 #include "fastgmm/fastgmm.hpp"
 #include "fastgmm/interop/json.hpp"
@@ -14,19 +16,23 @@ struct Arguments : examples::SegmentArguments {
   examples::Path input;
   examples::Path output;
   examples::Path labels;
+  examples::RegionArguments regions;
+  examples::Path depth;
+  std::vector<double> intrinsics;
+  std::optional<double> depth_unit;
 };
 
-void segment_file(Arguments arguments) {
-  if (arguments.output.empty())
-    arguments.output = arguments.input.stem().string() + "_segmented.png";
-  examples::require_safe_outputs({arguments.input, arguments.load},
-                                 {arguments.output, arguments.labels, arguments.save});
-  if (!arguments.labels.empty() && arguments.labels.extension() != ".png") {
-    throw std::runtime_error("--labels needs a .png file, which keeps 16-bit values exactly");
-  }
-  const cv::Mat photo = examples::read_image(arguments.input);
-  const fastgmm::ImageView image = fastgmm::image_view(photo);
+template <class Value>
+void write_labels(const examples::Path& path, const fastgmm::Image<Value>& labels,
+                  std::size_t count) {
+  if (path.empty()) return;
+  if (count > fastgmm::no_label) throw std::runtime_error("--labels holds at most 65,535 labels");
+  // no_region becomes no_label.
+  examples::write_image(path,
+                        fastgmm::to_mat<fastgmm::Label>(labels.template cast<fastgmm::Label>()));
+}
 
+void find_classes(const Arguments& arguments, const fastgmm::ImageView& image) {
   const bool learns = arguments.load.empty();
   const fastgmm::ColorModel model =
       learns ? fastgmm::ColorModel{} : fastgmm::load_color_model(arguments.load);
@@ -36,24 +42,68 @@ void segment_file(Arguments arguments) {
                                               : fastgmm::segment(image, model, arguments.options);
   const double milliseconds = stopwatch.milliseconds();
 
-  examples::write_image(arguments.output, fastgmm::to_mat(fastgmm::paint(result.labels, image)));
-  if (!arguments.labels.empty())
-    examples::write_image(arguments.labels, fastgmm::to_mat(result.labels));
+  examples::write_image(arguments.output, arguments.regions.draw(result.labels, image));
+  write_labels(arguments.labels, result.labels, result.model.labels.size());
   if (!arguments.save.empty()) fastgmm::save(arguments.save, result.model);
   std::printf("%dx%d: %d classes in %.2f ms; wrote %s\n", image.width(), image.height(),
               result.model.mixture.size(), milliseconds, arguments.output.c_str());
+}
+
+void find_regions(const Arguments& arguments, const fastgmm::ImageView& image) {
+  cv::Mat values;
+  std::optional<fastgmm::DepthView> depth;
+  if (!arguments.depth.empty()) {
+    values = examples::read_depth(arguments.depth);
+    const std::vector<double>& given = arguments.intrinsics;
+    depth = fastgmm::depth_view(values, {given[0], given[1], given[2], given[3]});
+    if (arguments.depth_unit) depth = depth->with_unit(*arguments.depth_unit);
+  }
+
+  const fastgmm::RegionOptions& options = arguments.regions.options;
+  const examples::Stopwatch stopwatch;
+  const fastgmm::Regions result = depth ? fastgmm::segment_regions(image, *depth, options)
+                                        : fastgmm::segment_regions(image, options);
+  const double milliseconds = stopwatch.milliseconds();
+
+  examples::write_image(arguments.output, arguments.regions.draw(result.labels, image));
+  write_labels(arguments.labels, result.labels, result.regions.size());
+  std::printf("%dx%d: %zu regions in %.2f ms; wrote %s\n", image.width(), image.height(),
+              result.regions.size(), milliseconds, arguments.output.c_str());
+}
+
+void segment_file(Arguments arguments) {
+  if (arguments.output.empty())
+    arguments.output = arguments.input.stem().string() + "_segmented.png";
+  examples::require_safe_outputs({arguments.input, arguments.load, arguments.depth},
+                                 {arguments.output, arguments.labels, arguments.save});
+  if (!arguments.labels.empty() && arguments.labels.extension() != ".png") {
+    throw std::runtime_error("--labels needs a .png file, which keeps 16-bit values exactly");
+  }
+  const cv::Mat photo = examples::read_image(arguments.input);
+  (arguments.regions.wanted ? find_regions : find_classes)(arguments, fastgmm::image_view(photo));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   Arguments arguments;
-  CLI::App app("Finds a photo's color classes, and writes it in their mean colors.",
+  CLI::App app("Finds a photo's color classes or regions, and writes it in their mean colors.",
                "segment_image");
   app.add_option("image", arguments.input, "The photo")->required();
   app.add_option("-o,--output", arguments.output,
                  "The picture to write; by default NAME_segmented.png, here");
   app.add_option("--labels", arguments.labels, "Also write each pixel's label, as a 16-bit PNG");
   arguments.add_to(app);
+  auto* regions = arguments.regions.add_to(app);
+  auto* depth = app.add_option("--depth", arguments.depth, "A depth image, registered to the photo")
+                    ->needs(regions);
+  depth->needs(app.add_option("--intrinsics", arguments.intrinsics, "FX,FY,CX,CY, in pixels")
+                   ->expected(4)
+                   ->delimiter(',')
+                   ->allow_extra_args(false)
+                   ->needs(depth));
+  app.add_option("--depth-unit", arguments.depth_unit,
+                 "Meters in one unit of depth; by default 0.001 for 16 bits and 1 for floats")
+      ->needs(depth);
   return examples::run_program(app, argc, argv, [&] { segment_file(arguments); });
 }

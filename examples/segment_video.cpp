@@ -1,9 +1,10 @@
-// Follows the color classes of a video, a folder of frames or a camera.
+// Follows the color classes or the regions of a video, a folder of frames or a camera.
 #include <algorithm>
 #include <cstdio>
 #include <optional>
 
 #include "examples/common/program.hpp"
+#include "examples/common/region_arguments.hpp"
 #include "examples/common/segment_arguments.hpp"
 #include "examples/common/video.hpp"
 #include "fastgmm/fastgmm.hpp"
@@ -18,6 +19,7 @@ struct Arguments : examples::SegmentArguments {
   std::optional<int> camera;
   std::vector<int> teach;
   int frames = 0;
+  examples::RegionArguments regions;
 };
 
 fastgmm::Label teach(fastgmm::Segmenter& segmenter, const cv::Mat& frame, const cv::Rect& box) {
@@ -31,8 +33,9 @@ fastgmm::Label teach(fastgmm::Segmenter& segmenter, const cv::Mat& frame, const 
 }
 
 /// The classes in their mean colors, and taught things in magenta.
-cv::Mat draw(const fastgmm::Segmentation& result, const fastgmm::ImageView& frame) {
-  cv::Mat picture = fastgmm::to_mat(fastgmm::paint(result.labels, frame));
+cv::Mat draw(const Arguments& arguments, const fastgmm::Segmentation& result,
+             const fastgmm::ImageView& frame) {
+  cv::Mat picture = arguments.regions.draw(result.labels, frame);
   for (const fastgmm::Label label : result.model.taught) {
     picture.setTo(cv::Scalar(255, 0, 255),
                   fastgmm::to_mat(fastgmm::label_mask(result.labels, label)));
@@ -51,6 +54,7 @@ void segment_frames(const Arguments& arguments) {
       arguments.camera ? examples::Frames(*arguments.camera) : examples::Frames(arguments.input);
   examples::Viewer viewer(arguments.output, frames.rate());
   examples::FrameTimes times;
+  fastgmm::Regions last;
   for (cv::Mat frame;
        (arguments.frames == 0 || times.count() < arguments.frames) && frames.read(frame);) {
     if (const auto& box = arguments.teach; times.count() == 0 && !box.empty()) {
@@ -58,23 +62,32 @@ void segment_frames(const Arguments& arguments) {
     }
     const fastgmm::ImageView image = fastgmm::image_view(frame);
     const examples::Stopwatch stopwatch;
-    const fastgmm::Segmentation& result = segmenter.update(image);
-    times.add(stopwatch.milliseconds(), frames.count());
-    if (!viewer.show(draw(result, image))) break;
+    if (arguments.regions.wanted) {
+      last = fastgmm::segment_regions(image, arguments.regions.options, last.model);
+      times.add(stopwatch.milliseconds(), frames.count());
+      if (!viewer.show(arguments.regions.draw(last.labels, image))) break;
+    } else {
+      const fastgmm::Segmentation& result = segmenter.update(image);
+      times.add(stopwatch.milliseconds(), frames.count());
+      if (!viewer.show(draw(arguments, result, image))) break;
+    }
   }
   if (times.count() == 0) throw std::runtime_error("the input has no frame that can be read");
   viewer.finish();
   if (!arguments.save.empty()) fastgmm::save(arguments.save, segmenter.model());
-  std::printf("%s; %d classes at the end\n", times.summary().c_str(),
-              segmenter.model().mixture.size());
+  const bool regions = arguments.regions.wanted;
+  std::printf("%s; %zu %s at the end\n", times.summary().c_str(),
+              regions ? last.regions.size() : segmenter.model().labels.size(),
+              regions ? "regions" : "classes");
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   Arguments arguments;
-  CLI::App app("Follows the color classes of a video, a folder of frames or a camera.",
-               "segment_video");
+  CLI::App app(
+      "Follows the color classes or the regions of a video, a folder of frames or a camera.",
+      "segment_video");
   auto* source = app.add_option_group("source")->require_option(1);
   source->add_option("input", arguments.input, "A video file, or a folder of frames");
   source->add_option("--camera", arguments.camera, "A camera's number, such as 0");
@@ -87,5 +100,6 @@ int main(int argc, char** argv) {
   app.add_option("--frames", arguments.frames, "Stop after this many frames")
       ->check(CLI::PositiveNumber);
   arguments.add_to(app);
+  arguments.regions.add_to(app)->excludes("--teach");
   return examples::run_program(app, argc, argv, [&] { segment_frames(arguments); });
 }

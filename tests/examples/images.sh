@@ -22,6 +22,16 @@ test -s "a photo_segmented.png"
 "$image" "a photo.png" --labels second.png --load model.json
 cmp first.png second.png
 
+"$image" "a photo.png" --regions --labels regions.png | grep -E '^600x400: [0-9]+ regions'
+"$image" "a photo.png" --regions --borders --output borders.png
+if cmp -s borders.png "a photo_segmented.png"; then exit 1; fi
+# Any 16-bit image of the photo's size serves as depth.
+"$image" "a photo.png" --regions --fineness 2 --depth regions.png --intrinsics 500,500,300,200
+refuses "requires --intrinsics" "$image" "a photo.png" --regions --depth regions.png
+refuses "depth's type" "$image" "a photo.png" --regions --depth "$photo" --intrinsics 1,1,0,0
+refuses "fineness is 0" "$image" "a photo.png" --regions --fineness 0
+refuses "excludes" "$image" "a photo.png" --regions --load model.json
+
 ln -s "a photo.png" link.png
 head -c 2000 "$photo" >cut.png
 refuses "it is an input" "$image" "a photo.png" --output link.png
@@ -39,6 +49,7 @@ touch frames/notes.txt
 for i in 8 9 10; do cp "$photo" "frames/$i.png"; done
 "$video" frames --output out.avi --teach 260,130,60,30 --save taught.json | grep '^3 frames: median'
 "$video" out.avi --output out.mp4 --load taught.json --frames 2 | grep '^2 frames: median'
+"$video" frames --output out.mp4 --regions --borders | grep 'regions at the end$'
 refuses "it is an input" "$video" out.avi --output out.avi
 refuses "not a video" "$video" taught.json --output again.avi
 refuses "inside the frame" "$video" frames --output again.avi --teach 590,0,20,20
