@@ -26,8 +26,7 @@ Image<Value> speckle(int width, int height, double stickiness) {
   return labels;
 }
 
-TEMPLATE_TEST_CASE("Blobs are those of a flood fill", "[vision]", std::uint8_t, Label,
-                   RegionLabel) {
+TEMPLATE_TEST_CASE("Blobs are those of a flood fill", "[vision]", Label, RegionLabel) {
   const int width = GENERATE(1, 8, 9, 131);
   const int height = GENERATE(1, 57);
   const double stickiness = GENERATE(0, 0.7, 0.98);
@@ -51,6 +50,12 @@ TEST_CASE("A blob knows its label, area, centroid and box", "[vision]") {
   const auto [x, y, width, height] = blobs[0].box;
   CHECK(std::array{x, y, width, height} == std::array{3, 2, 10, 4});
   CHECK(blobs[1].label == 4);
+}
+
+TEST_CASE("The blobs of a label's mask are that label's blobs", "[vision]") {
+  const Image<Label> labels = speckle<Label>(40, 30, 0.7);
+  const Image<Label> only_one = (labels.array() == 1).select(labels, no_label);
+  CHECK(connected_regions(label_mask(labels, 1)).labels == support::flood_fill(only_one));
 }
 
 TEST_CASE("Blobs can number more than 65,535", "[vision]") {

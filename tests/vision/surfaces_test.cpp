@@ -66,6 +66,20 @@ TEST_CASE("A shallow crease parts two large planes", "[vision]") {
   CHECK(best_overlap(result.labels, left) > 0.98);
 }
 
+TEST_CASE("A floor seen from low down is one region, up to a far wall", "[vision]") {
+  constexpr float camera_height = 0.3F;
+  Image<float> meters = Image<float>::Constant(480, 640, 8);
+  Image<std::uint8_t> floor = Image<std::uint8_t>::Zero(480, 640);
+  for (int y = 260; y < 480; ++y) {
+    meters.row(y).setConstant(525 * camera_height / (static_cast<float>(y) - 239.5F));
+    floor.row(y).setOnes();
+  }
+  const Regions result = segment_regions(support::stripes(1, 2, 640, 480).view(),
+                                         {meters.data(), 640, 480, {525, 525, 319.5, 239.5}});
+  CHECK(result.regions.size() == 2);
+  CHECK(best_overlap(result.labels, floor) > 0.96);
+}
+
 TEST_CASE("Color still parts what lies flat on a surface", "[vision]") {
   const Tabletop scene;
   Canvas image = scene.white();

@@ -118,7 +118,7 @@ class ColorCue {
   using Histogram = std::array<float, most_classes>;
 
   /// In nats: what a merge may lose, if all its factors are usual.
-  static constexpr double usual_loss = 1800;
+  static constexpr double usual_loss = 2100;
   static constexpr double usual_area = 10;
   static constexpr double busy_power = 0.17;
   static constexpr double stacked_power = 0.4;

@@ -26,7 +26,8 @@ struct Blobs {
 };
 
 /// Pixels that share a side and a label are in one blob. Blobs of fewer than `min_area` pixels are
-/// dropped. The largest value of the type marks pixels without a label, as no_label does.
+/// dropped. An 8-bit image is a mask, whose 0 is in no blob. In wider types, that is the largest
+/// value, such as no_label.
 template <class Value>
 Blobs<Value> connected_regions(const Image<Value>& labels, Index min_area = 1) {
   detail::require_at_least("min_area", min_area, 0);
@@ -36,7 +37,7 @@ Blobs<Value> connected_regions(const Image<Value>& labels, Index min_area = 1) {
   detail::require_between("the labels' height", labels.rows(), 1, image_side_limit);
   detail::require_between("the number of labeled pixels", labels.size(), 1, image_pixel_limit);
 
-  detail::Runs<Value> runs(labels);
+  detail::Runs<Value> runs(labels, sizeof(Value) == 1 ? Value{0} : detail::unlabeled<Value>);
   kernel::Buffer<int> numbers = runs.areas();
   int count = 0;
   for (int& number : numbers) number = number >= min_area ? count++ : -1;

@@ -22,7 +22,8 @@ class Runs {
   static_assert(std::is_unsigned_v<Value>, "fastgmm: labels must be unsigned");
 
  public:
-  explicit Runs(const Image<Value>& labels)
+  /// Pixels with the label `none` are in no blob.
+  explicit Runs(const Image<Value>& labels, Value none = unlabeled<Value>)
       : width_(static_cast<int>(labels.cols())), height_(static_cast<int>(labels.rows())) {
     firsts_.push_back(0);
     for (int y = 0; y < height_; ++y) add_row(labels.data() + Index{y} * width_);
@@ -32,7 +33,7 @@ class Runs {
         if (values_[above] == values_[below]) sets.join(sets.find(above), sets.find(below));
       });
     }
-    count_ = sets.number(blobs_, [this](int run) { return values_[run] != unlabeled<Value>; });
+    count_ = sets.number(blobs_, [&](int run) { return values_[run] != none; });
   }
 
   int blob_count() const { return count_; }

@@ -60,7 +60,7 @@ class SurfaceCue {
   float contrast(Index a, Index b) const {
     constexpr float steps_per_radian = 400;
     return color_weight * color_.contrast(a, b) +
-           steps_per_radian * (distance(planes_.normals, a, b) + jump_size(a, b));
+           steps_per_radian * (distance(planes_.normals, a, b) + planes_.jump_size(a, b));
   }
 
   void describe(const Runs<Label>& pieces) {
@@ -75,7 +75,7 @@ class SurfaceCue {
     const auto color = color_.contact(a, b, cell, other);
     if (nearness()[cell] <= 0 || nearness()[other] <= 0) return {color};
     const float crease = (planes_.creases[cell] + planes_.creases[other]) / 2;
-    if (jump_size(cell, other) > 1) return {color, 1, 1, crease + jump_crease};
+    if (planes_.jump_size(cell, other) > 1) return {color, 1, 1, crease + jump_crease};
     return {color, 1, 0, crease};
   }
 
@@ -119,10 +119,6 @@ class SurfaceCue {
   static constexpr double unseen_weight = 0.3;
   /// In nats: what a merge of single cells may lose across a crease of 1.
   static constexpr double usual_loss = 75;
-
-  float jump_size(Index a, Index b) const {
-    return planes_.jump.size(nearness()[a], nearness()[b]);
-  }
 
   kernel::Path path_;
   ColorCue<Deferred>& color_;

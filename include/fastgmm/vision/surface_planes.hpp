@@ -13,9 +13,9 @@ struct SurfacePlanes {
   /// In 1 / m, which is 2.5 mm at 1 m and 1 cm at 2 m: the error of a Kinect or a RealSense.
   static constexpr float nearness_noise = 0.0025F;
 
-  kernel::JumpRule jump{};
   /// 0 where depth is missing.
   Plane nearness;
+  Plane least_jumps;
   /// Positive for cells that have depth and are at no jump.
   Plane inner;
   std::array<Plane, 3> normals;
@@ -29,11 +29,20 @@ struct SurfacePlanes {
     });
     const kernel::Pinhole x = pinhole(grid.x, depth.intrinsics().fx, depth.intrinsics().cx);
     const kernel::Pinhole y = pinhole(grid.y, depth.intrinsics().fy, depth.intrinsics().cy);
-    jump = {2 * nearness_noise, steepest_slope / std::min(x.focal_length, y.focal_length)};
-    nearness = kernel::settle_jumps(path, cells.means[0], cells.coverage, jump, inner);
+    least_jumps = kernel::least_jumps(path, cells.means[0], 2 * nearness_noise,
+                                      steepest_slope / std::min(x.focal_length, y.focal_length));
+    nearness = kernel::settle_jumps(path, cells.means[0], cells.coverage, least_jumps, inner);
     normals = kernel::normals(path, nearness, inner, x, y, normal_blur);
     fill_holes(nearness, normals);
     creases = kernel::edge_strength(path, normals, surround, bend_noise);
+  }
+
+  /// Above 1 for a jump between the cells at two offsets.
+  float jump_size(Index a, Index b) const {
+    using One = kernel::Pack<float, 1>;
+    return kernel::jump_size(One{nearness[a]}, One{nearness[b]}, One{least_jumps[a]},
+                             One{least_jumps[b]})
+        .lanes;
   }
 
   /// NaN where depth is missing or the image is ignored. `row` is a tile's.
@@ -49,7 +58,7 @@ struct SurfacePlanes {
   }
 
  private:
-  /// The tangent of about 80°. Sensors give little depth on surfaces that turn away further.
+  /// The tangent of about 80°. A steeper step is a jump, unless the slope lasts.
   static constexpr float steepest_slope = 6;
   // Standard deviations, in cells.
   static constexpr float normal_blur = 0.7F;
