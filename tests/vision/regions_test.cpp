@@ -184,6 +184,7 @@ TEST_CASE("A frame starts from the last frame's mixture, even after a cut", "[vi
 TEST_CASE("A start of any size is safe, and a bad fineness is refused", "[vision]") {
   const Canvas image = clutter();
   std::vector<Component<float, 3>> many;
+  many.reserve(200);
   for (int k = 0; k < 200; ++k) {
     many.push_back({1, {static_cast<float>(k), 0, 0}, Matrix<float, 3>::Identity()});
   }
