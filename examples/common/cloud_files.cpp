@@ -23,6 +23,13 @@ std::string extension(const Path& path) {
   return letters;
 }
 
+int read_pcd(const Path& path, pcl::PCLPointCloud2& cloud) {
+  // PCL 1.13 accepts a header without fields, and then crashes on the body.
+  pcl::PCDReader reader;
+  if (reader.readHeader(path.string(), cloud) < 0 || cloud.fields.empty()) return -1;
+  return reader.read(path.string(), cloud);
+}
+
 }  // namespace
 
 bool is_cloud_file(const Path& path) {
@@ -34,7 +41,7 @@ pcl::PCLPointCloud2 read_cloud(const Path& path) {
   if (std::filesystem::is_directory(path)) fail("read", path, "it is a folder");
   const QuietCodecs quiet;
   pcl::PCLPointCloud2 cloud;
-  const int status = extension(path) == ".pcd" ? pcl::PCDReader().read(path.string(), cloud)
+  const int status = extension(path) == ".pcd" ? read_pcd(path, cloud)
                                                : pcl::PLYReader().read(path.string(), cloud);
   if (status < 0) fail("read", path, "it is damaged, or not a cloud that PCL decodes");
   return cloud;

@@ -114,7 +114,7 @@ class Reader {
   void take_numbers() {
     if (width_ > 0 && cells_.size() > width_) {
       fail("it has " + std::to_string(cells_.size()) + " columns, but the first row has " +
-           std::to_string(width_));
+           std::to_string(width_) + "; only one row, the header, may come before the numbers");
     }
     for (const std::size_t column : columns_) {
       const std::optional<double> number = to_number(cell(column));

@@ -37,4 +37,6 @@ expect 0 "$score" "$fit_cloud" map_colored.ply --load map_model.json
 expect 1 "it is an input" "$fit_cloud" map.ply --cloud map.ply
 head -c 60 map.ply >cut.ply
 expect 1 "damaged" "$fit_cloud" cut.ply
+echo "no header" >other.pcd
+expect 1 "damaged" "$fit_cloud" other.pcd
 expect 1 "needs --intrinsics" "$fit_cloud" map_fit.png
