@@ -52,7 +52,10 @@ BaselineFit<Scalar, Dim> criterion_sweep(const Points& points, const SweepOption
       // Narrower than an equal share of the volume, so that the first step is nearly k-means.
       baseline.start(size, std::pow(size, -2.0 / dim) / 10, trial);
       const double score = detail::run_em(baseline, options, trial) - size * price;
-      if (best.empty() || score > best_score) {
+      // Starts often reach one optimum, and rounding, which changes with the units, must not
+      // choose.
+      constexpr double rounding = 1e-6;
+      if (best.empty() || score > best_score + rounding) {
         best_score = score;
         best = trial;
       }
