@@ -31,7 +31,7 @@ function(fastgmm_add_tests name)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE fastgmm_program catch_main)
   target_compile_definitions(${name} PRIVATE
-    FASTGMM_SCALAR_PATH FASTGMM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    EIGEN_RUNTIME_NO_MALLOC FASTGMM_SCALAR_PATH FASTGMM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

@@ -8,6 +8,7 @@
 #include "fastgmm/model/scores.hpp"
 #include "fastgmm/model/summary.hpp"
 #include "fastgmm/model/transform.hpp"
+#include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/textbook.hpp"
 
@@ -135,6 +136,21 @@ TEST_CASE("Regression answers far from every component, and refuses misuse", "[a
   CHECK_THROWS_WITH(prepared.predict(Eigen::Vector2d(not_a_number, 0)), names("must be finite"));
   CHECK_THROWS_WITH(prepared.predict(VectorXd::Zero(3)), names("dimension is 3, but must be 2"));
   CHECK_THROWS_WITH(regression(mixture, {0, 1}, {1}), names("axis 1 is named twice"));
+}
+
+TEST_CASE("Queries for a control loop allocate nothing, even at a dynamic size", "[algebra]") {
+  const MixtureXd mixture = any_mixture(5, 4);
+  auto prepared = regression(mixture, std::vector{0, 1}, std::vector{2, 3});
+  const MatrixXd states = support::Random(7).normal(4, 2);
+  const long before = support::allocations();
+  // Eigen calls malloc, which only its own assertion sees.
+  Eigen::internal::set_is_malloc_allowed(false);
+  prepared.predict(states.col(0).head(2));
+  prepared.condition(states.row(1));
+  squared_mahalanobis_one(mixture, 2, states.col(1));
+  Eigen::internal::set_is_malloc_allowed(true);
+  const long after = support::allocations();
+  CHECK(after == before);
 }
 
 TEST_CASE("A transformed density follows the change of variables", "[algebra]") {
