@@ -39,7 +39,8 @@ TEST_CASE("A baseline finds a clear mixture, in any units", "[baselines]") {
         Approx(support::log_densities(support::to_blobs(fit.mixture), points).mean()));
 
   const Eigen::MatrixXd rescaled = Eigen::Vector2d(0x1p-40, 0x1p30).asDiagonal() * points;
-  CHECK(method(rescaled, up_to(10)).mixture.predict(rescaled) == fit.mixture.predict(points));
+  CHECK(support::agreement(method(rescaled, up_to(10)).mixture.predict(rescaled),
+                           fit.mixture.predict(points)) == 1);
 }
 
 TEST_CASE("A baseline's bits depend on its seed and not on its threads", "[baselines]") {

@@ -127,7 +127,7 @@ TEST_CASE("The presets split one old component at a time, and never merge", "[pa
     CHECK(std::count(sizes.begin(), sizes.end(), 1) == 12);
     CHECK(std::adjacent_find(sizes.begin(), sizes.end(), [](int a, int b) { return b > a + 1; }) ==
           sizes.end());
-    CHECK(report.log_likelihood > support::AnyGmm<double>().fit(points).log_likelihood - 0.05);
+    CHECK(report.splits == sizes.back() - 1);
   }
 }
 

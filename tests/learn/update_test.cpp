@@ -57,6 +57,20 @@ TEST_CASE("A group that parts is split, and two that meet are merged", "[update]
   CHECK(gmm.mixture().size() == 1);
 }
 
+TEST_CASE("Clusters keep their identities, though each holds several Gaussians", "[update]") {
+  support::Random random(7);
+  Gmm gmm(Options::clusters());
+  std::set<std::uint64_t> identities;
+  for (int step = 0; step < 6; ++step) {
+    Eigen::MatrixXd squares(2, 3000);
+    for (Index i = 0; i < squares.size(); ++i)
+      squares(i) = random.uniform(-1, 1) + (i % 4 == 0 ? 6 : 0);
+    gmm.update(squares);
+    for (int k = 0; k < gmm.mixture().size(); ++k) identities.insert(gmm.identity(k));
+  }
+  CHECK(identities.size() == 2);
+}
+
 TEST_CASE("The past fades at the rate of forgetting", "[update]") {
   support::Random random(3);
   const double share = GENERATE(0.0, 0.25);

@@ -39,6 +39,14 @@ TEST_CASE("A model learned earlier labels another image", "[vision]") {
         support::likeliest(support::to_blobs(model.mixture), other.colors()));
 }
 
+TEST_CASE("A model labels an image of another depth", "[vision]") {
+  const Canvas image = support::stripes(5, 2);
+  const Segmentation learned = segment(image.view());
+  const Eigen::MatrixXf floats = image.colors().cast<float>() / 255;
+  CHECK(segment({floats.data(), image.width, image.height, PixelFormat::rgb32f}, learned.model)
+            .labels == learned.labels);
+}
+
 TEST_CASE("A ball on a thousandth of the frame gets its own class", "[vision]") {
   for (int place = 20; place < 460; place += 80) {
     Canvas image = support::scene(place, 1, {1, 1, 1}, 640, 480);

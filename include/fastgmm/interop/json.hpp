@@ -141,12 +141,14 @@ std::string serialize(const ColorModel& model) {
   detail::require_between("the color space", space, 0, detail::color_space_names.size() - 1);
   detail::require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
   detail::require_between("the number of taught labels", model.taught.size(), 0, component_limit);
+  detail::require_at_least("the model's white", model.white, 0);
   for (const auto* labels : {&model.labels, &model.taught}) {
     for (const Label label : *labels) detail::require_between("a label", label, 0, no_label - 1);
   }
   const detail::Json color = {{"space", detail::color_space_names[space]},
                               {"labels", detail::json_list(model.labels)},
-                              {"taught", detail::json_list(model.taught)}};
+                              {"taught", detail::json_list(model.taught)},
+                              {"white", model.white}};
   return detail::json_document(members + ",\n  \"color\": " + color.dump());
 }
 
@@ -166,6 +168,9 @@ ColorModel parse_color_model(std::string_view json) {
   model.space = static_cast<ColorSpace>(color.member("space").choice(detail::color_space_names));
   model.labels = detail::read_labels(color.member("labels").list(model.mixture.size()));
   model.taught = detail::read_labels(color.member("taught"));
+  const double white = color.member("white").number();
+  detail::require_between("\"white\"", white, 0, std::numeric_limits<float>::max());
+  model.white = static_cast<float>(white);
   return model;
 }
 

@@ -36,7 +36,7 @@ class Sweep {
     const Index chunk_tiles = std::max(fewest_tiles, (tiles.size + most_chunks - 1) / most_chunks);
     const Index chunks = (tiles.size + chunk_tiles - 1) / chunk_tiles;
     const Index size = first_moment + (wants_moments ? mixture.size * record_size(mixture.dim) : 0);
-    const Index stride = padded(static_cast<int>(size));
+    const Index stride = (size / lane_group + 1) * lane_group;
     const bool shared = executor.workers.shares(operations(mixture, tiles.size * tile_points));
     prepare(shared ? executor.workers.threads() : 1);
     double* total = sums_.resize(stride * (shared ? std::max<Index>(chunks, 1) : 2));

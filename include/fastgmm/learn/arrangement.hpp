@@ -12,7 +12,7 @@ namespace fastgmm::detail {
 template <class Scalar, int Dim>
 class Arrangement {
  public:
-  void apply(Sample<Scalar>& sample, const Gaussians<Dim>& gaussians) {
+  void apply(Sample<Scalar>& sample, const Gaussians<Dim>& gaussians, kernel::Workers& workers) {
     const int dim = sample.tiles.dim();
     constexpr Index fewest_tiles = 12;
     if (sample.arranged || !kernel::skips_components(gaussians.size(), dim) ||
@@ -26,7 +26,7 @@ class Arrangement {
         units_[axis] += gaussian.weight * std::log(gaussian.covariance(axis, axis));
     }
     for (double& unit : units_) unit = std::exp(unit / 2);
-    arranger_.arrange(sample.tiles, units_.data());
+    arranger_.arrange(sample.tiles, units_.data(), workers);
     sample.arranged = true;
   }
 

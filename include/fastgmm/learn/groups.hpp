@@ -27,6 +27,9 @@ class Groups {
     }
     for (int k = 0; k < size; ++k) {
       if (leader(k) == k) continue;
+      // The oldest identity goes on, so that a group keeps it through updates.
+      auto& identity = bench.population.histories[leader(k)].identity;
+      identity = std::min(identity, bench.population.histories[k].identity);
       merge(gaussians[leader(k)], gaussians[k], gaussians[leader(k)]);
       gaussians[k].weight = 0;
     }
@@ -132,14 +135,15 @@ class Groups {
     Gaussians<Dim>& gaussians = bench_->population.gaussians;
     MergeCost<Dim> cost;
     constexpr int steps = 5;
-    for (int step = 0; step < steps; ++step) {
+    bench_->budget = bench_->report.iterations + steps;
+    for (int step = 0; step < steps && !bench_->is_interrupted(); ++step) {
       double mean_area = 0;
       for (const auto& gaussian : gaussians) mean_area += cost.area(gaussian) / gaussians.size();
       for (auto& gaussian : gaussians) {
         const double log_change = (mean_area - cost.area(gaussian)) / 2 / gaussian.dim();
         gaussian.covariance *= std::exp(std::clamp(log_change, -1.0, 1.0));
       }
-      if (!bench_->em_step()) return;
+      bench_->em_step();
     }
   }
 

@@ -62,7 +62,8 @@ class Learner {
     begin_call(input);
     const Index first_size = std::min(plan.size, 4 * points_per_component(input.points.dim()));
     const Index size = search_.is_guarded() && start.empty() ? first_size : plan.size;
-    if (!draw(input, size, false)) return false;
+    copy_gaussians(start, bench().population.gaussians);
+    if (!draw(input, size, !start.empty())) return false;
     begin_search();
     if (!start.empty()) copy_gaussians(start, bench().population.gaussians);
     bench().population.next_identity = known.population.next_identity;

@@ -31,7 +31,8 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
   Gaussians<Dim> gaussians;
   copy_gaussians(mixture, gaussians);
   // Ordering the points costs about as much as one iteration.
-  if (options.max_iterations > 1) Arrangement<Scalar, Dim>().apply(sample, gaussians);
+  if (options.max_iterations > 1)
+    Arrangement<Scalar, Dim>().apply(sample, gaussians, em.executor.workers);
   Report report;
   report.skipped = sample.skipped;
   report.stop = StopReason::max_iterations;

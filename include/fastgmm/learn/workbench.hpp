@@ -63,7 +63,7 @@ struct Workbench : Desk<Scalar, Dim> {
   /// One iteration. False once the search must end.
   bool em_step() {
     if (is_interrupted() || report.iterations >= budget) return false;
-    arrangement.apply(sample, population.gaussians);
+    arrangement.apply(sample, population.gaussians, em.executor.workers);
     const double now = em.step(population.gaussians, tiles());
     gain = steps_since_move++ > 0 ? now - log_likelihood : std::numeric_limits<double>::max();
     log_likelihood = now;

@@ -17,6 +17,7 @@ inline bool is_taught(const ColorModel& model, Label label) {
 
 inline void require_consistent(const ColorModel& model) {
   require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
+  require_at_least("the model's white", model.white, 0);
   for (const Label label : model.labels)
     require_between("a label of the model", label, 0, no_label - 1);
 }
@@ -26,7 +27,7 @@ class Labeler {
   /// A component claims no pixel beyond `max_distance` standard deviations, unless that is 0.
   void label(kernel::Executor& executor, const ImageView& image, const ColorModel& model,
              double max_distance, Image<Label>& labels) {
-    const PixelSource pixels(image, model.space, executor.path);
+    const PixelSource pixels = PixelSource(image, model.space, executor.path).in_units(model.white);
     labels.resize(image.height(), image.width());
     if (model.mixture.empty()) {
       std::fill_n(labels.data(), labels.size(), no_label);

@@ -17,11 +17,10 @@ class Glance {
   static constexpr int tile_count = 2;
   static constexpr int points = tile_count * kernel::tile_points;
 
-  void take(const ImageView& frame, ColorSpace space) {
-    const PixelSource colors(frame, ColorSpace::rgb);
-    const PixelSource features(frame, space);
+  void take(const PixelSource& features) {
+    const PixelSource colors(features.image(), ColorSpace::rgb);
+    const float white = white_level(features.image());
     count_ = 0;
-    white_ = white_level(frame);
     std::uint64_t key = 0;
     for (ScannedTile<float>& tile : tiles_) {
       Index indices[kernel::tile_points];
@@ -34,10 +33,11 @@ class Glance {
       read(colors, indices, tile);
       for (int lane = 0; lane < tile.count; ++lane) {
         if (!tile.is_usable(lane)) continue;
-        for (int c = 0; c < 3; ++c) levels_[c][count_] = tile.rows[c * kernel::row_stride + lane];
+        for (int c = 0; c < 3; ++c)
+          levels_[c][count_] = tile.rows[c * kernel::row_stride + lane] / white;
         ++count_;
       }
-      if (space != ColorSpace::rgb) read(features, indices, tile);
+      read(features, indices, tile);
     }
     for (float* channel : levels_) std::sort(channel, channel + count_);
   }
@@ -50,7 +50,6 @@ class Glance {
   }
 
   bool empty() const { return count_ == 0; }
-  float white() const { return white_; }
 
   /// The gains that carry the quantiles of `before` onto these, or all 1 if none do. Quantiles do
   /// not mind motion.
@@ -67,7 +66,7 @@ class Glance {
         const double then = before.levels_[c][i * before.count_ / count_];
         const double now = levels_[c][i];
         // A clipped value says nothing of the gain.
-        if (then == before.white_ || now == white_) break;
+        if (then == 1 || now == 1) break;
         then_then += then * then;
         then_now += then * now;
         now_now += now * now;
@@ -111,7 +110,6 @@ class Glance {
   std::array<ScannedTile<float>, tile_count> tiles_;
   float levels_[3][points] = {};
   int count_ = 0;
-  float white_ = 0;
 };
 
 template <class Scalar = float>
@@ -119,13 +117,10 @@ class LightTracker {
  public:
   /// The gains since the classes were last fitted, if they, and not a new scene, explain the frame.
   /// Else all 1.
-  Color observe(const ImageView& frame, ColorSpace space, Em<Scalar, 3>& em,
+  Color observe(const PixelSource& frame, ColorSpace space, Em<Scalar, 3>& em,
                 const Gaussians<3>& classes) {
-    now_.take(frame, space);
+    now_.take(frame);
     if (classes.empty() || now_.empty() || fitted_.empty()) return Color::Ones();
-    if (now_.white() != fitted_.white()) {
-      return Color::Constant(space == ColorSpace::rgb ? now_.white() / fitted_.white() : 1);
-    }
     Color gains = now_.gains_since(fitted_);
     if (gains == Color::Ones()) return gains;
     moved_ = classes;

@@ -21,6 +21,20 @@ class PixelSource final : public PointSource<float> {
                     static_cast<int>(ColorSpace::chromaticity));
   }
 
+  /// RGB values are scaled so that full scale is `white`, unless that is 0.
+  PixelSource in_units(float white) const {
+    PixelSource scaled = *this;
+    scaled.scale_ = white > 0 && space_ == ColorSpace::rgb ? white / white_level(image_) : 1;
+    return scaled;
+  }
+
+  /// How finely the values are known.
+  Resolution resolution() const {
+    Resolution known = color_resolution(image_, space_);
+    for (double& step : known.steps) step *= scale_;
+    return known;
+  }
+
   const ImageView& image() const { return image_; }
   bool may_have_gaps() const override {
     return image_.value_bytes() == 4 || image_.mask().data != nullptr;
@@ -67,6 +81,9 @@ class PixelSource final : public PointSource<float> {
       kernel::pad_rows(rows, 3, count);
       kernel::ConvertColors job{rows, count, white_level(image_), space_ == ColorSpace::lab};
       kernel::run(path_, job);
+    }
+    for (int c = 0; scale_ != 1 && c < 3; ++c) {
+      for (int i = 0; i < count; ++i) rows[c * kernel::row_stride + i] *= scale_;
     }
     if (image_.mask().data == nullptr) return;
     for_each_run([&](int x, int y, int length, int lane) {
@@ -149,6 +166,7 @@ class PixelSource final : public PointSource<float> {
   ImageView image_;
   ColorSpace space_;
   kernel::Path path_;
+  float scale_ = 1;
 };
 
 }  // namespace fastgmm::detail

@@ -16,7 +16,7 @@ Image<Scalar> label_probability(const ImageView& image, const ColorModel& model,
   if (std::find(model.labels.begin(), model.labels.end(), label) == model.labels.end())
     return probability;
   kernel::Executor executor(threads);
-  const detail::PixelSource pixels(image, model.space);
+  const auto pixels = detail::PixelSource(image, model.space).in_units(model.white);
   detail::for_each_posterior<3>(
       executor, model.mixture.packed(), pixels, [&](const auto& tile, auto& posterior) {
         // A constant count and a local sum let -O2 vectorize.

@@ -35,11 +35,12 @@ inline void copy_classes(const Population<3>& population, Gaussians<3>& classes)
 template <class Scalar = float>
 Segmentation segment(const ImageView& image, const SegmentOptions& options = {}) {
   auto learner = detail::color_learner<Scalar>(options);
-  learner.resolution = detail::color_resolution(image, options.color_space);
   const detail::PixelSource pixels(image, options.color_space);
+  learner.resolution = pixels.resolution();
   Segmentation result;
   ColorModel& model = result.model;
   model.space = options.color_space;
+  model.white = detail::white_level(image);
   if (learner.fit(detail::Input<Scalar>(pixels), {})) {
     auto& bench = learner.bench();
     detail::ArtifactFinder().mark(bench, pixels, learner.sampler().indices());

@@ -24,6 +24,9 @@ struct ColorModel {
   std::vector<Label> labels;
   /// The labels that a Segmenter was taught. Their components claim only nearby colors.
   std::vector<Label> taught;
+  /// Full scale in the mixture's units: 255, 65535 or 1. An RGB image of another depth is scaled to
+  /// match. 0 takes every image as it is.
+  float white = 0;
 };
 
 struct Segmentation {

@@ -38,6 +38,7 @@ class Segmenter {
     }
     classes.begin();
     result_.model = model;
+    next_.white = model.white;
   }
 
   /// Adapts to the frame, and labels it. The result lives in the Segmenter, and holds until the
@@ -52,12 +53,13 @@ class Segmenter {
   /// Returns a label for the thing under the mono8 mask. From the next update, it marks the thing's
   /// colors, and nothing while they are out of view.
   Label teach(const ImageView& frame, const ImageView& mask) {
-    const Gaussians<3> colors = learn_thing<Scalar>(frame, mask, options_);
+    const Gaussians<3> colors = learn_thing<Scalar>(frame, mask, options_, white_for(frame));
     require_between("the number of taught and learned components",
                     taught_.size() + colors.size() + options_.learner.max_components, 1,
                     component_limit);
     // The other taught colors must first be brought into this frame's light.
     if (!frozen_) learn(frame);
+    next_.white = white_for(frame);
     const Label label = book_.take();
     for (const Gaussian<3>& color : colors) taught_.push_back({label, color});
     give_way(colors);
@@ -96,20 +98,25 @@ class Segmenter {
     return options;
   }
 
+  /// The model keeps the units of its first frame.
+  float white_for(const ImageView& frame) const {
+    return result_.model.white > 0 ? result_.model.white : white_level(frame);
+  }
+
   void learn(const ImageView& frame) {
     const ColorSpace space = options_.color_space;
     auto& bench = learner_.bench();
-    learner_.resolution = color_resolution(frame, space);
+    const auto pixels = PixelSource(frame, space).in_units(white_for(frame));
+    learner_.resolution = pixels.resolution();
     bench.population = learner_.known.population;
     next_taught_ = taught_;
-    const Color gains = light_.observe(frame, space, bench.em, bench.population.gaussians);
+    const Color gains = light_.observe(pixels, space, bench.em, bench.population.gaussians);
     const bool relit = gains != Color::Ones();
     if (relit) {
       light_.move(space, gains, bench.em.floor, bench.population.gaussians);
       for (Taught& color : next_taught_) relight(space, gains, color.gaussian);
     }
 
-    const PixelSource pixels(frame, space);
     const UntaughtPixels untaught(pixels, next_taught_, scratch_);
     const Input<Scalar> input(untaught);
     const bool is_first = bench.population.size() == 0;
@@ -123,6 +130,7 @@ class Segmenter {
     if (!warm_) warm_up();
     learner_.commit();
     std::swap(taught_, next_taught_);
+    next_.white = white_for(frame);
     publish();
   }
 
@@ -164,6 +172,7 @@ class Segmenter {
       learner_.write(components_, next_.mixture);
     }
     std::swap(result_.model, next_);
+    next_.white = result_.model.white;
   }
 
   void warm_up() {

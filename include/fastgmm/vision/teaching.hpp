@@ -33,7 +33,8 @@ inline void allow_for_change(ColorSpace space, const Floor& floor, Gaussian<3>& 
 /// Learns the pixels under the mask. A loose mask also holds background, so a color is left out if
 /// it is far less particular to the mask than the most particular one.
 template <class Scalar = float>
-Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentOptions options) {
+Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentOptions options,
+                         float white) {
   const Channel marks = frame.as_mask(mask);
   Image<std::uint8_t> outside(frame.height(), frame.width());
   for (int y = 0; y < frame.height(); ++y) {
@@ -48,18 +49,18 @@ Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentO
   options.learner.min_gain = 0.1;
   options.learner.max_components = 8;
   auto learner = color_learner<Scalar>(options);
-  learner.resolution = color_resolution(frame, options.color_space);
-  const PixelSource pixels(thing, options.color_space);
+  const auto pixels = PixelSource(thing, options.color_space).in_units(white);
+  learner.resolution = pixels.resolution();
   if (!learner.fit(Input<Scalar>(pixels), {}))
     refuse("the mask marks no usable pixel, but must mark at least one");
   auto& bench = learner.bench();
-  ArtifactFinder().mark(bench, PixelSource(frame, options.color_space),
+  ArtifactFinder().mark(bench, PixelSource(frame, options.color_space).in_units(white),
                         learner.sampler().indices());
   Gaussians<3> colors;
   copy_classes(bench.population, colors);
   for (Gaussian<3>& color : colors) allow_for_change(options.color_space, bench.em.floor, color);
 
-  ColorModel model{options.color_space, {}, {}, {}};
+  ColorModel model{options.color_space, {}, {}, {}, white};
   learner.write(colors, model.mixture);
   for (int k = 0; k < colors.size(); ++k) model.labels.push_back(static_cast<Label>(k));
   Image<Label> labels;
