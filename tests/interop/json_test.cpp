@@ -92,6 +92,9 @@ TEST_CASE("A Segmenter goes on from a saved model, with what it was taught", "[j
   CHECK(after.model.taught == std::vector{ball});
 }
 
+// Under -ffast-math, the parser's own check for overflow is compiled away, and ours takes over.
+constexpr const char* too_large = __FINITE_MATH_ONLY__ ? "\"weights\" is inf" : "overflow";
+
 TEST_CASE("A damaged model is refused by name", "[json]") {
   const auto [from, to, cause] = GENERATE(table<const char*, const char*, const char*>({
       {"\"version\": 1", "\"version\": 2", "version is 2, which is newer"},
@@ -103,7 +106,7 @@ TEST_CASE("A damaged model is refused by name", "[json]") {
       {"[0.25,0.75]", "[0.25,null]", "JSON null where it needs a number"},
       {"[0.25,0.75]", "7", "JSON number where it needs a list"},
       {"[0.25,0.75]", "[-1,2]", "weight is -1"},
-      {"[0.25,0.75]", "[1e999,1]", "overflow"},
+      {"[0.25,0.75]", "[1e999,1]", too_large},
       {"[0.25,0.75]", "[NaN,1]", "line 6"},
       {"[[2.0,0.5]", "[[0.1,0.5]", "component 0 has a covariance that is not positive definite"},
       {"[[2.0,0.5]", "[[2.0,0.1]", "not symmetric"},

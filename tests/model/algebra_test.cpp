@@ -77,9 +77,9 @@ TEST_CASE("Mahalanobis distances equal the textbook's", "[algebra]") {
       REQUIRE(distances(k, i) == Approx(expected).epsilon(1e-12));
       REQUIRE(squared_mahalanobis_one(mixture, k, points.col(i)) == Approx(expected));
     }
-    CHECK(std::isnan(distances(k, 290)));
+    CHECK(!kernel::is_finite(distances(k, 290)));
   }
-  CHECK(std::isnan(squared_mahalanobis_one(mixture, 0, points.col(290))));
+  CHECK(!kernel::is_finite(squared_mahalanobis_one(mixture, 0, points.col(290))));
   CHECK_THROWS_WITH(squared_mahalanobis_one(mixture, 3, points.col(0)), names("index is 3"));
 }
 
@@ -131,7 +131,7 @@ TEST_CASE("Regression answers far from every component, and refuses misuse", "[a
       total += component.weight;
     }
     CHECK(total == Approx(1));
-    CHECK(prepared.predict(Eigen::Vector2d(far, 0)).mean.allFinite());
+    CHECK(kernel::is_finite(prepared.predict(Eigen::Vector2d(far, 0)).mean.sum()));
   }
   CHECK_THROWS_WITH(prepared.predict(Eigen::Vector2d(not_a_number, 0)), names("must be finite"));
   CHECK_THROWS_WITH(prepared.predict(VectorXd::Zero(3)), names("dimension is 3, but must be 2"));

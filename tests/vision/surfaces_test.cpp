@@ -102,7 +102,7 @@ TEST_CASE("Missing depth makes no surface, and no point", "[vision]") {
     for (int y = 0; y < 480; ++y) {
       for (int x = 0; x < 640; ++x) {
         const double z = meters(y, x);
-        if (result.labels(y, x) != label || !(z > 0 && z < 10)) continue;
+        if (result.labels(y, x) != label || !kernel::is_finite(z) || z <= 0) continue;
         const auto& [fx, fy, cx, cy] = scene.camera;
         values.insert(values.end(), {(x - cx) / fx * z, (y - cy) / fy * z, z});
       }
@@ -152,7 +152,7 @@ TEST_CASE("A depth view is a source of points in meters", "[vision]") {
                             rows[2 * kernel::row_stride + lane]);
   };
   depth.decode(1, 4, rows);
-  CHECK(point(0).array().isNaN().all());
+  for (const float value : point(0)) CHECK(!kernel::is_finite(value));
   CHECK(point(1).isApprox(Vector<float, 3>(1, 0, 2)));
   CHECK(point(2).isApprox(Vector<float, 3>(-0.5F, 0.25F, 1)));
   const Index last = 1;

@@ -80,7 +80,9 @@ FASTGMM_INLINE Pack<T, Width> log2(const Pack<T, Width>& x) {
   const auto biased = scaled.template as<Unsigned>() >> fraction_bits<T>;
   const auto shift = (biased << fraction_bits<T>)-one.template as<Unsigned>();
   const P m = (x.template as<Unsigned>() - shift).template as<T>();
-  const P e = biased.template to<std::int32_t>().template to<T>() - P::all(exponent_bias<T>);
+  // In integers, or -ffast-math subtracts the bias last and loses digits.
+  const auto whole = biased.template to<std::int32_t>();
+  const P e = (whole - decltype(whole)::all(exponent_bias<T>)).template to<T>();
   const P s = (m - one) / (m + one);
   return multiply_add(s, polynomial(s * s, log2_series<T>), e);
 }
