@@ -51,7 +51,7 @@ class Sharpener {
             const int last = columns_[choice->column + 1];
             for (int x = std::max(columns_[choice->column], first); x < std::min(last, end); ++x) {
               line[x] =
-                  choose(*choice, rows + x - first, grid_.x.place_in(choice->column, x), down);
+                  choose(*choice, rows + (x - first), grid_.x.place_in(choice->column, x), down);
             }
             if (last > end) break;
           }
