@@ -65,9 +65,9 @@ for config in "$@"; do
       ;;
     tsan)
       require_packages clang libclang-rt-dev
-      # The tests count allocations with their own operator new, which the runtime also defines.
+      # Linking as C leaves out the runtime's operator new: the tests have their own, to count.
       check tsan clang++ "-O1 -fsanitize=thread" \
-        -DCMAKE_EXE_LINKER_FLAGS=-fno-sanitize-link-c++-runtime
+        -DCMAKE_EXE_LINKER_FLAGS="--driver-mode=gcc -lstdc++ -lm"
       ;;
     fast-math) check fast-math g++ "-O2 -ffast-math" ;;
     gcc11)
