@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Runs the linters on all the code, and builds all of it with Clang's strict warnings.
+# Most of the time goes into Eigen, OpenCV and the learner, so the files are joined into three units.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+work=$PWD/build/lint
+mkdir -p "$work"
+
+git ls-files -z '*.hpp' '*.cpp' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 100
+git ls-files -z '*.py' |
+  xargs -0 /usr/bin/python3 -m mypy --strict --follow-imports skip --ignore-missing-imports --cache-dir /dev/null
+.ci/layering.sh
+
+include() { printf '#include "%s"\n' "$@"; }
+
+include tests/{kernel,model,learn,baselines}/*.cpp tests/support/allocations.cpp >"$work/points.cpp"
+include tests/{vision,interop,interop/robot,examples}/*.cpp >"$work/images.cpp"
+programs=(examples/*.cpp examples/consumer/*.cpp bench/*.cpp tests/fuzz/*.cpp)
+{
+  include bench/support/*.cpp examples/common/*.cpp
+  # Each program gets a namespace, so what they include must come first.
+  grep -h '^#include' "${programs[@]}"
+  for i in "${!programs[@]}"; do
+    echo "#define LLVMFuzzerTestOneInput fuzz_$i"
+    echo "namespace program_$i {" && include "${programs[i]}" && echo "}"
+    echo "#undef LLVMFuzzerTestOneInput"
+  done
+} >"$work/programs.cpp"
+
+flags=(-std=c++17 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -I"$PWD" -I"$PWD/include"
+  -DEIGEN_RUNTIME_NO_MALLOC -DFASTGMM_SCALAR_PATH -DFASTGMM_SOURCE_DIR="\"$PWD\"")
+[[ ! -f /usr/include/catch2/catch.hpp ]] || flags+=(-DFASTGMM_CATCH2_V2)
+for folder in /usr/include/{eigen3,opencv4,pcl-*}; do flags+=(-isystem "$folder"); done
+
+tidy() { clang-tidy --quiet --config-file=.clang-tidy "$work/$1.cpp" -- "${flags[@]}"; }
+compile() { "$1" "${flags[@]}" -c "$work/$2.cpp" -o "$work/$2.$1.o"; }
+
+(tidy programs && compile clang++ programs && compile g++ programs) &
+programs_job=$!
+tidy points
+tidy images
+compile clang++ images
+compile clang++ points
+wait "$programs_job"
