@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the linters on all the code, and builds all of it with Clang's strict warnings.
+# Runs the linters on all the code, and compiles it with strict warnings: all of it with Clang, and
+# the programs, which include the benchmarks, with g++.
 # Most of the time goes into Eigen, OpenCV and the learner, so the files are joined into three units.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -32,13 +33,16 @@ programs=(examples/*.cpp examples/consumer/*.cpp bench/*.cpp tests/fuzz/*.cpp)
 flags=(-std=c++17 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -I"$PWD" -I"$PWD/include"
   -DEIGEN_RUNTIME_NO_MALLOC -DFASTGMM_SCALAR_PATH -DFASTGMM_SOURCE_DIR="\"$PWD\"")
 [[ ! -f /usr/include/catch2/catch.hpp ]] || flags+=(-DFASTGMM_CATCH2_V2)
+flags+=(-idirafter "$work/fuzzer_headers")
+mkdir -p "$work/fuzzer_headers" && cp -r "$(clang++ -print-resource-dir)/include/fuzzer" "$work/fuzzer_headers"
 for folder in /usr/include/{eigen3,opencv4,pcl-*}; do flags+=(-isystem "$folder"); done
 
 tidy() { clang-tidy --quiet --config-file=.clang-tidy "$work/$1.cpp" -- "${flags[@]}"; }
 compile() { "$1" "${flags[@]}" -c "$work/$2.cpp" -o "$work/$2.$1.o"; }
 
-(tidy programs && compile clang++ programs && compile g++ programs) &
+(tidy programs && compile g++ programs) &
 programs_job=$!
+compile clang++ programs
 tidy points
 tidy images
 compile clang++ images

@@ -28,4 +28,5 @@ for photo in photos:
     people = loadmat(arguments.data / "groundTruth" / arguments.split / f"{photo.stem}.mat")
     for number, person in enumerate(people["groundTruth"][0]):
         labels = person["Segmentation"][0, 0].astype("int32")
-        Image.fromarray(labels).convert("I;16").save(arguments.output / f"{photo.stem}_gt{number}.png")
+        target = arguments.output / f"{photo.stem}_gt{number}.png"
+        Image.fromarray(labels).convert("I;16").save(target)

@@ -180,7 +180,7 @@ int main(int argc, char** argv) {
   Arguments arguments;
   CLI::App app("Redoes the papers' experiments, and prints them as Markdown tables.", "papers");
   app.add_option("photos", arguments.photos, "By default, the bundled photo");
-  app.add_option("--area-rate", arguments.area_rate, "For both presets")->check(CLI::Range(0., 1.));
+  app.add_option("--area-rate", arguments.area_rate, "For both presets");
   app.add_option("--likelihood-rate", arguments.likelihood_rate, "For both presets")
       ->check(CLI::Range(0., 1.));
   app.add_option("--only", arguments.only, "Only the methods whose name contains this");

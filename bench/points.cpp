@@ -73,7 +73,66 @@ void add_em(const Shape& shape, const std::string& variant = "",
       });
 }
 
+/// The core's limit: independent multiply-adds, with nothing else to do.
+struct MultiplyAdds {
+  using Scalar = float;
+  static constexpr int chains = 12;
+  static constexpr int rounds = 100000;
+  float value = 0.5F;
+  int width = 0;
+
+  template <class P>
+  FASTGMM_INLINE void run() {
+    const P factor = P::all(value);
+    P sums[chains];
+    FASTGMM_UNROLL
+    for (int i = 0; i < chains; ++i) sums[i] = P::all(value + static_cast<float>(i));
+    for (int round = 0; round < rounds; ++round) {
+      FASTGMM_UNROLL
+      for (int i = 0; i < chains; ++i) sums[i] = multiply_add(sums[i], factor, factor);
+    }
+    P total = factor;
+    FASTGMM_UNROLL
+    for (int i = 0; i < chains; ++i) total = total + sums[i];
+    value = fastgmm::kernel::fold<fastgmm::kernel::Fold::sum>(total);
+    width = P::width;
+  }
+};
+
+/// The pass alone, on points that are in the cache, on each vector path.
+void add_kernel(fastgmm::kernel::Path path, const std::string& name) {
+  if (path > fastgmm::kernel::widest_path()) return;
+  const Shape shape{4096, 3, 8};
+  add_on<float, 3>(
+      "kernel/pass", shape, name, [=](auto& state, const auto& mixture, const auto& points) {
+        using namespace fastgmm::detail;
+        Sample<float> sample;
+        with_input<float>(points, [&](const auto& input) {
+          Sampler<float, 3>().draw(path, input, shape.count, shape.count, nullptr, sample);
+        });
+        fastgmm::kernel::Executor executor;
+        executor.path = path;
+        fastgmm::kernel::Sweep<float, 3> sweep;
+        bench::time(state, [&] {
+          return *sweep.sum(executor, mixture.packed(), sample.tiles.range(), true);
+        });
+        bench::report_each(state, "each", shape.count * shape.size);
+      });
+  if (path < fastgmm::kernel::Path::avx2) return;
+  bench::add("kernel/multiply_add" + name, [=](benchmark::State& state) {
+    MultiplyAdds job;
+    bench::time(state, [&] {
+      fastgmm::kernel::run(path, job = {});
+      return job.value;
+    });
+    bench::report_each(state, "each", 1.0 * job.chains * job.rounds * job.width);
+  });
+}
+
 void add_em_all() {
+  add_kernel(fastgmm::kernel::Path::avx512, "/avx512");
+  add_kernel(fastgmm::kernel::Path::avx2, "/avx2");
+  add_kernel(fastgmm::kernel::Path::bytes16, "/bytes16");
   for (const Shape& shape : {Shape{50, 3, 2},
                              {100000, 3, 1},
                              {100000, 3, 8},

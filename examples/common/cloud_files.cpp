@@ -13,10 +13,6 @@
 namespace examples {
 namespace {
 
-[[noreturn]] void fail(const std::string& action, const Path& path, const std::string& cause) {
-  throw std::runtime_error("cannot " + action + " '" + path.string() + "': " + cause);
-}
-
 std::string extension(const Path& path) {
   std::string letters = path.extension().string();
   for (char& c : letters) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

@@ -16,10 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(const std::string& action, const Path& path, const std::string& cause) {
-  throw std::runtime_error("cannot " + action + " '" + path.string() + "': " + cause);
-}
-
 cv::Mat decode(const Path& path, int mode) {
   if (!std::ifstream(path)) fail("read", path, std::strerror(errno));
   const QuietCodecs quiet;
@@ -50,6 +46,10 @@ bool same_file(const Path& a, const Path& b) {
 }
 
 }  // namespace
+
+void fail(const std::string& action, const Path& path, const std::string& cause) {
+  throw std::runtime_error("cannot " + action + " '" + path.string() + "': " + cause);
+}
 
 QuietCodecs::QuietCodecs() : saved_(dup(STDERR_FILENO)) {
   const int nowhere = open("/dev/null", O_WRONLY);

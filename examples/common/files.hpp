@@ -3,11 +3,15 @@
 
 #include <filesystem>
 #include <opencv2/core.hpp>
+#include <string>
 #include <vector>
 
 namespace examples {
 
 using Path = std::filesystem::path;
+
+/// Throws "cannot ACTION 'PATH': CAUSE".
+[[noreturn]] void fail(const std::string& action, const Path& path, const std::string& cause);
 
 /// As a viewer shows it: upright, and over white where it is transparent. BGR, at the file's depth.
 cv::Mat read_image(const Path& path);

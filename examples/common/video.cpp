@@ -30,18 +30,17 @@ Frames::Frames(int camera) {
 
 Frames::Frames(const Path& path) {
   const QuietCodecs quiet;
-  const std::string name = "cannot read '" + path.string() + "': ";
-  if (!std::filesystem::exists(path)) throw std::runtime_error(name + "it does not exist");
+  if (!std::filesystem::exists(path)) fail("read", path, "it does not exist");
   if (!std::filesystem::is_directory(path)) {
     // An absolute path cannot be taken for a URL.
     if (capture_.open(std::filesystem::absolute(path).string(), cv::CAP_FFMPEG)) return;
-    throw std::runtime_error(name + "it is not a video that OpenCV decodes");
+    fail("read", path, "it is not a video that OpenCV decodes");
   }
   for (const auto& entry : std::filesystem::directory_iterator(path)) {
     if (entry.is_regular_file() && cv::haveImageReader(entry.path().string()))
       files_.push_back(entry.path());
   }
-  if (files_.empty()) throw std::runtime_error(name + "the folder holds no images");
+  if (files_.empty()) fail("read", path, "the folder holds no images");
   // Frame 10 comes after frame 9, with or without leading zeros.
   std::sort(files_.begin(), files_.end(),
             [](const Path& a, const Path& b) { return strverscmp(a.c_str(), b.c_str()) < 0; });
@@ -67,8 +66,7 @@ double Frames::rate() const {
 
 Viewer::Viewer(Path output, double rate) : output_(std::move(output)), rate_(rate) {
   if (!output_.empty() && output_.extension() != ".avi" && output_.extension() != ".mp4") {
-    throw std::runtime_error("cannot write '" + output_.string() +
-                             "': it must end in .avi or .mp4");
+    fail("write", output_, "it must end in .avi or .mp4");
   }
 #ifdef __linux__
   // Without a display, OpenCV's window aborts the program.
@@ -94,7 +92,7 @@ bool Viewer::show(const cv::Mat& picture) {
                                                     : cv::VideoWriter::fourcc('m', 'p', '4', 'v');
     if (!writer_.open(std::filesystem::absolute(output_).string(), cv::CAP_FFMPEG, codec, rate_,
                       size_)) {
-      throw std::runtime_error("cannot write '" + output_.string() + "'");
+      fail("write", output_, "OpenCV cannot open it as a video");
     }
   }
   // A video has one size, and the writer drops a frame of another without a word.

@@ -128,6 +128,7 @@ TEST_CASE("The presets split one old component at a time, and never merge", "[pa
     CHECK(std::adjacent_find(sizes.begin(), sizes.end(), [](int a, int b) { return b > a + 1; }) ==
           sizes.end());
     CHECK(report.splits == sizes.back() - 1);
+    CHECK(report.log_likelihood > support::AnyGmm<double>().fit(points).log_likelihood - 0.05);
   }
 }
 

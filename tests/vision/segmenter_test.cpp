@@ -170,7 +170,9 @@ TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
   segmenter.update(blank.view());
   segmenter.update(blank.view());
   const long before = support::allocations();
+  Eigen::internal::set_is_malloc_allowed(false);
   for (const Canvas& frame : frames) segmenter.update(frame.view());
+  Eigen::internal::set_is_malloc_allowed(true);
   const long after = support::allocations();
   CHECK(before > 0);
   CHECK(after == before);

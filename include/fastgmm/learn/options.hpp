@@ -47,7 +47,7 @@ struct Options {
   double likelihood_threshold = std::numeric_limits<double>::max();
   /// A component may split once it is older than this.
   int age_threshold = 2;
-  /// Each iteration multiplies a threshold by 1 - rate / K^decay_power.
+  /// Each iteration multiplies a threshold by 1 - rate / K^decay_power, or by 0 if that is less.
   double likelihood_rate = 0;
   double area_rate = 1;
   int decay_power = 0;
@@ -74,7 +74,7 @@ struct Options {
     options.likelihood_threshold = 20;
     options.age_threshold = 10;
     options.likelihood_rate = 0.02;
-    options.area_rate = 0.1;
+    options.area_rate = 0.5;
     options.decay_power = 1;
     options.keep_best = false;
     options.final_em = false;
@@ -86,7 +86,7 @@ struct Options {
   static Options paper_greedy() {
     Options options = paper_segmentation();
     options.split = SplitRule::principal_axis;
-    options.area_rate = 0.5;
+    options.area_rate = 2;
     options.decay_power = 2;
     options.keep_best = true;
     options.final_em = true;
@@ -129,7 +129,7 @@ inline const Options& validated(const Options& options) {
   require_at_least("likelihood_threshold", options.likelihood_threshold, 0);
   require_at_least("age_threshold", options.age_threshold, 0);
   require_between("likelihood_rate", options.likelihood_rate, 0, 1);
-  require_between("area_rate", options.area_rate, 0, 1);
+  require_at_least("area_rate", options.area_rate, 0);
   require_between("decay_power", options.decay_power, 0, 2);
   require_at_least("plateau_interval", options.plateau_interval, 1);
   require_at_least("plateau_gain", options.plateau_gain, 0);
