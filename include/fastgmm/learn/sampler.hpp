@@ -95,6 +95,8 @@ class Sampler {
       helpers_.resize(workers->threads());
       workers->for_each(count, true, [&](Index i, int worker) {
         stretches_[i].tiles.reset(sample.tiles.dim());
+        stretches_[i].tiles.reserve(
+            kernel::tiles_for(static_cast<Index>(1.3 * static_cast<double>(length) / rule.step)));
         stretches_[i].tally =
             helpers_[worker].pick(rule, i * length, end(i), stretches_[i].tiles, nullptr);
       });

@@ -91,7 +91,7 @@ struct Workbench : Desk<Scalar, Dim> {
   template <class Job>
   void share_out(Index count, const Job& job) {
     kernel::Workers& workers = em.executor.workers;
-    constexpr double operations_per_point = 200;
+    constexpr double operations_per_point = 1000;
     const double covered = std::min(1.0, static_cast<double>(count) / population.size());
     const bool shared =
         count >= 2 * workers.threads() &&
