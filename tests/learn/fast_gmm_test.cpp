@@ -52,6 +52,14 @@ TEST_CASE("A grid of many groups is counted right", "[learn]") {
   CHECK(fit<float>(support::draw(random, grid, 20000).points).size() == 49);
 }
 
+TEST_CASE("A lattice of touching groups is not taken for rows", "[learn]") {
+  support::Random random(10);
+  Eigen::MatrixXd points = random.normal(2, 64000);
+  for (int i = 0; i < points.cols(); ++i)
+    points.col(i) += 4.3 * Eigen::Vector2d(random.below(8), i % 8);
+  CHECK(fit<float>(points).size() == 64);
+}
+
 TEST_CASE("A rare group is found among more points than the sample holds", "[learn]") {
   support::Random random(4);
   Eigen::MatrixXd points = random.normal(2, 600000);

@@ -92,8 +92,10 @@ class Merges {
   /// A light component that spans several others has no one partner to merge with.
   int remove_strays(int most) {
     auto& gaussians = bench_->population.gaussians;
-    const double below_average = bench_->price.is_criterion() ? 0.6 / gaussians.size() : 0;
-    const double light = std::min(0.5, std::max(6 * bench_->price.lowest(), below_average));
+    // Below the average, or among many components a few times it.
+    const double ordinary =
+        bench_->price.is_criterion() ? std::max(0.6 / gaussians.size(), 0.04) : 0;
+    const double light = std::min(0.5, std::max(6 * bench_->price.lowest(), ordinary));
     const double total = bench_->sample.weight;
     int count = 0;
     for (int k = 0; k < gaussians.size() && count < most; ++k) {

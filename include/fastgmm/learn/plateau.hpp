@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "fastgmm/learn/chop.hpp"
 #include "fastgmm/learn/guard.hpp"
 #include "fastgmm/learn/merges.hpp"
 
@@ -27,7 +28,8 @@ class Plateau {
     guard_ = &guard;
     effort_ = effort;
     visits_ = failed_excursions_ = 0;
-    forcing_again_ = removing_ = false;
+    may_chop_ = true;
+    forcing_again_ = aside_ = chopping_ = false;
   }
 
   bool was_visited() const { return visits_ > 0; }
@@ -38,7 +40,8 @@ class Plateau {
     if (steps <= bench_->options.age_threshold) return false;
     // A mixture that is only passed through needs no precision.
     const int most_steps = forcing_again_ || bench_->excess() > 0 ? 7 : 27;
-    return effort_ == Effort::grow || steps >= most_steps || bench_->gain < bench_->tolerance(0.05);
+    return effort_ == Effort::grow || steps >= most_steps ||
+           bench_->gain < bench_->tolerance(0.05 * std::max(1, bench_->population.size() / 12));
   }
 
   /// Makes a move that the guard would not. False if there is none left to make.
@@ -46,7 +49,8 @@ class Plateau {
     if (effort_ == Effort::grow) return false;
     const int lacking = bench_->options.min_components - bench_->population.size();
     // Splits and merges are judged on samples, so they could undo each other for ever.
-    const int most_visits = (effort_ == Effort::explore ? 60 : 3) + std::max(lacking, 0);
+    const int most_visits =
+        (effort_ == Effort::explore ? 60 + bench_->population.size() : 3) + std::max(lacking, 0);
     if (++visits_ > most_visits && bench_->excess() <= 0) return false;
     if (lacking > 0) {
       choose(lacking, lowest);
@@ -57,6 +61,12 @@ class Plateau {
       if (force()) return true;
     }
     const bool explores = effort_ == Effort::explore && bench_->excess() < 0;
+    // Where rows abound, merging first would only waste time on them.
+    constexpr int many_rows = 5;
+    if (explores && visits_ <= 3) {
+      bench_->keep_if_best(bench_->score());
+      if (chopper_.chop(*bench_, suspicious_surplus(), many_rows)) return true;
+    }
     return merge(*bench_, explores) || (explores && start_excursion());
   }
 
@@ -71,12 +81,16 @@ class Plateau {
   bool start_excursion() {
     const double score = bench_->score();
     const bool helped = score > bench_->best_score + 0.2 * bench_->price.usual();
-    failed_excursions_ = helped ? 0 : failed_excursions_ + (removing_ ? 0 : 1);
+    failed_excursions_ = helped ? 0 : failed_excursions_ + (aside_ ? 0 : 1);
     bench_->keep_if_best(score);
-    removing_ = remove_weakest();
-    if (removing_) return true;
-    if (failed_excursions_ == 2) return false;
+    may_chop_ = may_chop_ && (helped || !chopping_);
+    chopping_ = false;
+    aside_ = remove_weakest();
+    if (aside_) return true;
     bench_->return_to_best();
+    aside_ = chopping_ = may_chop_ && chopper_.chop(*bench_, suspicious_surplus(), 1);
+    if (aside_) return true;
+    if (failed_excursions_ == 2) return false;
     choose_suspects();
     add_bulkiest();
     for (const Ranked& chosen : chosen_) bench_->best.histories[chosen.index].was_forced = true;
@@ -100,11 +114,12 @@ class Plateau {
   }
 
   /// Splitting a true Gaussian gains about half a nat for each parameter. More hints at structure.
-  void choose_suspects() {
+  double suspicious_surplus() const {
     const int parameters = parameter_count(bench_->sample.tiles.dim(), bench_->options.covariance);
-    const double suspicious = 0.85 * parameters / bench_->sample.count;
-    choose((bench_->population.size() + 1) / 2, suspicious - bench_->price.usual());
+    return 0.85 * parameters / bench_->sample.count - bench_->price.usual();
   }
+
+  void choose_suspects() { choose((bench_->population.size() + 1) / 2, suspicious_surplus()); }
 
   /// Two groups in one component can look Gaussian with the neighbors' tails, so the tenth
   /// with the most weight and area are forced too.
@@ -145,12 +160,17 @@ class Plateau {
   Merges<Scalar, Dim> merges_;
   Ranking chosen_;
   Ranking bulk_;
+  Chopper<Scalar, Dim> chopper_;
   Effort effort_ = Effort::grow;
   int visits_ = 0;
   int failed_excursions_ = 0;
   /// Some structure shows only two splits deep, so an excursion forces twice.
   bool forcing_again_ = false;
-  bool removing_ = false;
+  /// The excursion under way is a removal or a chop, whose failure does not count.
+  bool aside_ = false;
+  bool chopping_ = false;
+  /// False once a chop has failed.
+  bool may_chop_ = true;
 };
 
 }  // namespace fastgmm::detail

@@ -50,6 +50,9 @@ inline constexpr AxisSplit even_split{{{0.5, 0.8, 0.36}, {0.5, -0.8, 0.36}}};
 inline constexpr AxisSplit low_end_split{{{0.75, 0.4, 0.64}, {0.25, -1.2, 0.16}}};
 inline constexpr AxisSplit high_end_split{{{0.75, -0.4, 0.64}, {0.25, 1.2, 0.16}}};
 
+/// The halves of an even row.
+inline constexpr AxisSplit flat_split{{{0.5, 0.866, 0.25}, {0.5, -0.866, 0.25}}};
+
 /// `axis` is one standard deviation long: axisᵀ Σ⁻¹ axis = 1.
 template <int Dim>
 void split_along(const Gaussian<Dim>& parent, const Vector<double, Dim>& axis,
@@ -119,6 +122,13 @@ class PrincipalAxes {
       for (Index j = 0; j < dim; ++j) remaining_(j, i) -= axis_(i) * axis_(j);
     }
     return axis_;
+  }
+
+  /// Of the last axis, in the units.
+  double length() const {
+    double squared = 0;
+    for (Index i = 0; i < axis_.size(); ++i) squared += axis_(i) * axis_(i) * metric_(i);
+    return std::sqrt(squared);
   }
 
  private:

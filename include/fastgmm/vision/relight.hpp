@@ -12,7 +12,8 @@ namespace fastgmm::detail {
 using Color = Vector<double, 3>;
 
 /// The inverse of kernel::ConvertColors, with full scale at 1.
-inline Color to_rgb(ColorSpace space, const Color& color) {
+template <class Color>
+Color to_rgb(ColorSpace space, const Color& color) {
   if (space == ColorSpace::chromaticity) {
     const Color shares(color(0), color(1), 1 - color(0) - color(1));
     return 3 * std::exp2(color(2)) * shares - Color::Constant(kernel::chromaticity_gray);
@@ -33,18 +34,20 @@ inline Color to_rgb(ColorSpace space, const Color& color) {
 }
 
 /// Exact in RGB. In the other spaces, the map is taken as linear across the Gaussian.
-inline void relight(ColorSpace space, const Color& gains, Gaussian<3>& gaussian) {
-  Matrix<double, 3> slope = gains.asDiagonal();
+template <int Three>  // A template, so that only the files that call it compile it.
+void relight(ColorSpace space, const Color& gains, Gaussian<Three>& gaussian) {
+  using Value = Vector<double, Three>;
+  Matrix<double, Three> slope = Value(gains).asDiagonal();
   if (space == ColorSpace::rgb) {
     gaussian.mean = gaussian.mean.cwiseProduct(gains);
   } else {
     // Lane 0 is the mean, and the others lie a step to either side of it on each axis.
     alignas(64) float rows[3 * kernel::row_stride] = {};
-    const Color step = gaussian.covariance.diagonal().cwiseSqrt() / 2;
+    const Value step = gaussian.covariance.diagonal().cwiseSqrt() / 2;
     for (int lane = 0; lane < 7; ++lane) {
-      Color color = gaussian.mean;
+      Value color = gaussian.mean;
       if (lane > 0) color(lane % 3) += lane <= 3 ? step(lane % 3) : -step(lane % 3);
-      const Color rgb = to_rgb(space, color).cwiseProduct(gains);
+      const Value rgb = to_rgb(space, color).cwiseProduct(gains);
       for (int c = 0; c < 3; ++c) rows[c * kernel::row_stride + lane] = static_cast<float>(rgb(c));
     }
     kernel::ConvertColors job{rows, 7, 1, space == ColorSpace::lab};
@@ -56,7 +59,7 @@ inline void relight(ColorSpace space, const Color& gains, Gaussian<3>& gaussian)
         slope(c, lane % 3) = (row[lane] - row[lane + 3]) / (2 * step(lane % 3));
     }
   }
-  const Matrix<double, 3> moved = slope * gaussian.covariance * slope.transpose();
+  const Matrix<double, Three> moved = slope * gaussian.covariance * slope.transpose();
   gaussian.covariance = (moved + moved.transpose()) / 2;
 }
 

@@ -16,12 +16,13 @@ struct Taught {
 };
 
 /// A thing looks a little different wherever it goes: brighter or darker, and noisier.
-inline void allow_for_change(ColorSpace space, const Floor& floor, Gaussian<3>& gaussian) {
+template <int Three>
+void allow_for_change(ColorSpace space, const Floor& floor, Gaussian<Three>& gaussian) {
   constexpr double brightness = 0.04;
   constexpr double steps = 1.5;
-  Gaussian<3> darker = gaussian;
+  Gaussian<Three> darker = gaussian;
   relight(space, Color::Constant(1 - brightness), darker);
-  const Color change = darker.mean - gaussian.mean;
+  const Vector<double, Three> change = darker.mean - gaussian.mean;
   gaussian.covariance += change * change.transpose();
   for (int c = 0; c < 3; ++c) {
     // Chromaticity's steps are wide already.
