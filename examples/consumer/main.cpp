@@ -23,6 +23,7 @@ int main(int argc, char** argv) try {
   const fastgmm::ImageView image(rgb.data(), width, height, fastgmm::PixelFormat::rgb8);
   const fastgmm::Segmentation result = fastgmm::segment(image);
   std::cout << result.model.mixture.size() << " classes in " << result.labels.size() << " pixels\n";
+  return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -219,7 +219,7 @@ class Learner {
   }
 
   /// Grows on small samples, explores once the sample is large enough for the mixture, and explores
-  /// again on the largest only if a split pays there.
+  /// again on the largest only if a split pays there, or nearly.
   void search_growing_samples(const Input<Scalar>& input, Index size) {
     Workbench<Scalar, Dim>& work = bench();
     for (bool explored = false; !work.is_interrupted();) {
@@ -227,7 +227,8 @@ class Learner {
       const bool last = work.sample.complete || size >= plan.size || explored;
       if (explored ? work.excess() < 0 : !last) search_.run(Effort::grow);
       const Index enough = std::max(fewest_to_explore, enough_points(input.points.dim()));
-      if ((!explored || work.report.splits > splits) && (last || size >= enough)) {
+      if ((!explored || work.report.splits > splits || has_near_miss()) &&
+          (last || size >= enough)) {
         // Excursions find small gains, which a user who set `min_gain` does not want.
         search_.run(work.price.is_criterion() ? Effort::explore : Effort::tidy);
         explored = true;
@@ -241,6 +242,16 @@ class Learner {
       for (History& history : work.population.histories)
         history.failed_split = history.failed_merge = {};
     }
+  }
+
+  /// Whether a failed split gained a good part of its price.
+  bool has_near_miss() {
+    const Workbench<Scalar, Dim>& work = bench();
+    const auto is_near = [&](const History& history) {
+      return history.split_surplus > -0.6 * work.price.usual();
+    };
+    return work.excess() < 0 &&
+           std::any_of(work.population.histories.begin(), work.population.histories.end(), is_near);
   }
 
   void finish_search() {
