@@ -89,11 +89,11 @@ struct MultiplyAdds {
     for (int i = 0; i < chains; ++i) sums[i] = P::all(value + static_cast<float>(i));
     for (int round = 0; round < rounds; ++round) {
       FASTGMM_UNROLL
-      for (int i = 0; i < chains; ++i) sums[i] = multiply_add(sums[i], factor, factor);
+      for (P& sum : sums) sum = multiply_add(sum, factor, factor);
     }
     P total = factor;
     FASTGMM_UNROLL
-    for (int i = 0; i < chains; ++i) total = total + sums[i];
+    for (const P& sum : sums) total = total + sum;
     value = fastgmm::kernel::fold<fastgmm::kernel::Fold::sum>(total);
     width = P::width;
   }
