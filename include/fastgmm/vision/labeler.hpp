@@ -11,17 +11,6 @@ namespace fastgmm::detail {
 /// In standard deviations. A Gaussian in three dimensions has 0.015% of its points farther out.
 inline constexpr double taught_reach = 4.5;
 
-inline bool is_taught(const ColorModel& model, Label label) {
-  return std::find(model.taught.begin(), model.taught.end(), label) != model.taught.end();
-}
-
-inline void require_consistent(const ColorModel& model) {
-  require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
-  require_at_least("the model's white", model.white, 0);
-  for (const Label label : model.labels)
-    require_between("a label of the model", label, 0, no_label - 1);
-}
-
 class Labeler {
  public:
   /// A component claims no pixel beyond `max_distance` standard deviations, unless that is 0.

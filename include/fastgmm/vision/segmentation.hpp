@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -34,4 +35,19 @@ struct Segmentation {
   ColorModel model;
 };
 
+namespace detail {
+
+inline bool is_taught(const ColorModel& model, Label label) {
+  return std::find(model.taught.begin(), model.taught.end(), label) != model.taught.end();
+}
+
+inline void require_consistent(const ColorModel& model) {
+  require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
+  require_at_least("the model's white", model.white, 0);
+  for (const Label label : model.labels) {
+    require_between("a label of the model", label, 0, no_label - 1);
+  }
+}
+
+}  // namespace detail
 }  // namespace fastgmm
