@@ -35,17 +35,14 @@ function(fastgmm_add_tests name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-if(TARGET segment_video)
-  add_test(NAME image_examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/examples/images.sh"
-           $<TARGET_FILE:segment_image> $<TARGET_FILE:segment_video>
-           "${PROJECT_SOURCE_DIR}/examples/data/coffee.png")
-endif()
-
 fastgmm_add_tests(point_tests kernel model learn baselines)
-fastgmm_add_tests(image_tests vision interop)
+fastgmm_add_tests(image_tests vision interop limits)
 target_link_libraries(image_tests PRIVATE nlohmann_json::nlohmann_json)
 if(FASTGMM_TEST_WITH_OPENCV)
   fastgmm_link_opencv(image_tests PRIVATE core imgproc)
+endif()
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_compile_definitions(image_tests PRIVATE FASTGMM_SANITIZED)
 endif()
 target_sources(point_tests PRIVATE support/allocations.cpp)
 target_sources(image_tests PRIVATE support/allocations.cpp)
@@ -67,6 +64,12 @@ if(FASTGMM_WITH_PCL_AND_ROS)
   # For its headers: the views of OpenCV, PCL and ROS share names, and must work side by side.
   fastgmm_link_opencv(robot_tests PRIVATE core)
   add_subdirectory(manual)
+endif()
+
+if(TARGET segment_video)
+  add_test(NAME image_examples COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/examples/images.sh"
+           $<TARGET_FILE:segment_image> $<TARGET_FILE:segment_video>
+           "${PROJECT_SOURCE_DIR}/examples/data/coffee.png")
 endif()
 
 if(TARGET fit_cloud)

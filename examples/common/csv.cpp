@@ -141,11 +141,7 @@ class Reader {
 }  // namespace
 
 Table read_csv(const Path& path, const std::vector<int>& columns) {
-  const std::string text = fastgmm::detail::read_file(path, size_limit);
-  if (text.size() > size_limit) {
-    throw std::runtime_error("cannot read '" + path.string() + "': it is larger than 1 GiB");
-  }
-  return Reader(path, columns).read(text);
+  return Reader(path, columns).read(fastgmm::detail::read_file(path, size_limit));
 }
 
 }  // namespace examples

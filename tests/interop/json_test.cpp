@@ -31,12 +31,6 @@ std::string edited(const char* file, const std::string& from, const std::string&
   return json.replace(json.find(from), from.size(), to);
 }
 
-std::string repeated(const std::string& text, int times) {
-  std::string all;
-  for (int i = 0; i < times; ++i) all += text;
-  return all;
-}
-
 TEST_CASE("A saved mixture comes back with the same bits", "[json]") {
   const support::Scratch scratch;
   support::Random random(1);
@@ -136,16 +130,6 @@ TEST_CASE("A file cut anywhere is called truncated", "[json]") {
   for (std::size_t size = 0; size + 1 < json.size(); ++size) {
     REQUIRE_THROWS_WITH(parse(json.substr(0, size)), names("truncated"));
   }
-}
-
-TEST_CASE("A document beyond the limits is refused before it is read through", "[json]") {
-  CHECK_THROWS_WITH(parse(repeated("[", 100000)), names("16 levels of nesting"));
-  CHECK_THROWS_WITH(parse(repeated("{\"a\":", 100000)), names("16 levels of nesting"));
-  CHECK_THROWS_WITH(parse("[" + repeated("0,", 5000)), names("4096 entries"));
-  CHECK_THROWS_WITH(parse("[" + repeated("{},", 1000)), names("256 objects"));
-  const support::Scratch scratch;
-  fs::resize_file(scratch.write("huge.json", "{"), saved_size_limit + 1);
-  CHECK_THROWS_WITH(load_color_model(scratch / "huge.json"), names("larger than 64 MiB"));
 }
 
 TEST_CASE("The most components that a mixture may have can be saved and loaded", "[json]") {

@@ -139,11 +139,10 @@ std::string serialize(const ColorModel& model) {
   const std::string members = detail::mixture_members(model.mixture);
   const auto space = static_cast<std::size_t>(model.space);
   detail::require_between("the color space", space, 0, detail::color_space_names.size() - 1);
-  detail::require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
+  detail::require_consistent(model);
   detail::require_between("the number of taught labels", model.taught.size(), 0, component_limit);
-  detail::require_at_least("the model's white", model.white, 0);
-  for (const auto* labels : {&model.labels, &model.taught}) {
-    for (const Label label : *labels) detail::require_between("a label", label, 0, no_label - 1);
+  for (const Label label : model.taught) {
+    detail::require_between("a taught label", label, 0, no_label - 1);
   }
   const detail::Json color = {{"space", detail::color_space_names[space]},
                               {"labels", detail::json_list(model.labels)},

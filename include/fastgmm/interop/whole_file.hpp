@@ -1,7 +1,9 @@
 // Reads a file of bounded size, and replaces a file only once the new one is whole.
 #pragma once
 
+#include <array>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -28,17 +30,23 @@ using File = std::unique_ptr<std::FILE, FileCloser>;
 
 inline std::error_code last_error() { return {errno, std::generic_category()}; }
 
-/// Stops soon after `limit` bytes, so that the caller can refuse a larger file.
 inline std::string read_file(const std::filesystem::path& path, std::size_t limit) {
   const File file(std::fopen(path.string().c_str(), "rb"));
   if (!file) fail_file("load", path, last_error().message());
+  const auto require_within_limit = [&](std::uintmax_t size) {
+    if (size <= limit) return;
+    fail_file("load", path, "it is larger than " + std::to_string(limit >> 20U) + " MiB");
+  };
+  // A pipe or a device has no size until it is read.
+  std::error_code has_no_size;
+  const std::uintmax_t size = std::filesystem::file_size(path, has_no_size);
+  if (!has_no_size) require_within_limit(size);
+
   std::string bytes;
-  constexpr std::size_t block = 1 << 16;
-  for (std::size_t size = 0; size == bytes.size() && size <= limit;) {
-    bytes.resize(size + block);
-    const std::size_t count = std::fread(bytes.data() + size, 1, block, file.get());
-    bytes.resize(size + count);
-    size += block;
+  std::array<char, 4096> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
+    require_within_limit(bytes.size() + count);
+    bytes.append(block.data(), count);
   }
   if (std::ferror(file.get()) != 0) fail_file("load", path, last_error().message());
   return bytes;
