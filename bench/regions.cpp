@@ -34,10 +34,11 @@ cv::Mat graph_segmentation(const cv::Mat& photo) {
 /// Each stage's counter is in milliseconds.
 template <bool WithDepth>
 void time_stages(benchmark::State& state, const fastgmm::ImageView& image,
-                 const fastgmm::DepthView* depth, const fastgmm::RegionModel& start = {}) {
+                 const fastgmm::DepthView* depth, const fastgmm::RegionOptions& options = {},
+                 const fastgmm::RegionModel& start = {}) {
   static constexpr const char* names[] = {"1_grid",   "2_classes", "3_pieces",
                                           "4_merges", "5_borders", "6_statistics"};
-  const fastgmm::detail::RegionFinder<WithDepth> finder(image, depth, {});
+  const fastgmm::detail::RegionFinder<WithDepth> finder(image, depth, options);
   std::array<Clock::duration, std::size(names)> totals{};
   bench::time(state, [&] {
     Clock::time_point last = Clock::now();
@@ -77,11 +78,17 @@ void add_photo(const fs::path& path) {
   });
   bench::add(name + "fastgmm_next_frame", [=](benchmark::State& state) {
     const fastgmm::ImageView image = fastgmm::image_view(photo);
-    time_stages<false>(state, image, nullptr, fastgmm::segment_regions(image).model);
+    time_stages<false>(state, image, nullptr, {}, fastgmm::segment_regions(image).model);
   });
-  bench::add(name + "fastgmm_4k", [=](benchmark::State& state) {
-    time_stages<false>(state, fastgmm::image_view(bench::read_photo(path, {3840, 2160})), nullptr);
-  });
+  for (const int threads : {1, 2}) {
+    bench::add(name + "fastgmm_4k/threads:" + std::to_string(threads),
+               [=](benchmark::State& state) {
+                 const cv::Mat large = bench::read_photo(path, {3840, 2160});
+                 fastgmm::RegionOptions options;
+                 options.threads = threads;
+                 time_stages<false>(state, fastgmm::image_view(large), nullptr, options);
+               });
+  }
   bench::add(name + "fastgmm_with_depth", [=](benchmark::State& state) {
     // The photo is unrelated to this synthetic depth, which makes more pieces than a real scene.
     const support::Tabletop scene;

@@ -29,7 +29,8 @@ double largest_error(const Plane& plane, const ValueAt& expected) {
   for (int y = 0; y < plane.height(); ++y) {
     for (int x = 0; x < plane.width(); ++x) {
       const double error = std::abs(plane.row(y)[x] - expected(x, y));
-      if (!(error <= largest)) largest = error;
+      if (!kernel::is_finite(error)) return std::numeric_limits<double>::max();
+      largest = std::max(largest, error);
     }
   }
   return largest;
@@ -39,6 +40,9 @@ int pattern(int x, int y) { return (x * 37 + y * 101 + x * y) % 256; }
 
 TEST_CASE("A cell holds the mean of the usable area under it", "[vision]") {
   const detail::Grid grid(GENERATE(5, 301, 777), 203);
+  // The bands of a far larger image, so that many rows of pixels lie in two.
+  kernel::Workers workers;
+  const detail::Bands bands(GENERATE(1, 10000000), workers);
   const auto usable = [](int x, int y) { return (x + 2 * y) % 7 != 0; };
   const auto expected = [&](int column, int row) {
     const auto inside = [](int pixel, int cell, double side) {
@@ -59,7 +63,7 @@ TEST_CASE("A cell holds the mean of the usable area under it", "[vision]") {
     return sum / area;
   };
   for (const kernel::Path path : support::paths()) {
-    const detail::Shrunk<1> cells(path, grid, [&](int x, int y, int count, float* row) {
+    const detail::Shrunk<1> cells(path, grid, bands, [&](int x, int y, int count, float* row) {
       for (int i = 0; i < count; ++i) {
         row[i] = usable(x + i, y) ? static_cast<float>(pattern(x + i, y)) : NAN;
       }

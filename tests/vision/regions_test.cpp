@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "fastgmm/vision/connected_regions.hpp"
+#include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/flood_fill.hpp"
 #include "tests/support/paths.hpp"
@@ -58,6 +60,21 @@ Canvas clutter() {
           }};
 }
 
+/// Sums of bytes are exact, so their order changes no bit.
+void check_statistics(const Regions& result, const ImageView& image) {
+  const auto expected = label_statistics(result.labels, image);
+  REQUIRE(result.regions.size() == expected.size());
+  const auto corners = [](const Rect& box) {
+    return std::array{box.x, box.y, box.width, box.height};
+  };
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    CHECK(result.regions[i].area == expected[i].area);
+    CHECK(result.regions[i].centroid == expected[i].centroid);
+    CHECK(result.regions[i].mean_color == expected[i].mean_color);
+    CHECK(corners(result.regions[i].box) == corners(expected[i].box));
+  }
+}
+
 TEST_CASE("Regions have the same shapes at every size, with borders true to the pixel",
           "[vision]") {
   const auto [width, height] =
@@ -94,6 +111,7 @@ TEST_CASE("Each region is connected, and knows its statistics and neighbors", "[
       }
     }
   }
+  check_statistics(result, image.view());
   for (RegionLabel label = 0; label < result.regions.size(); ++label) {
     const Region& region = result.regions[label];
     CHECK(region.area == (labels.array() == label).count());
@@ -108,6 +126,46 @@ TEST_CASE("Fineness sets the number of regions, and every run is the same", "[vi
   CHECK(segment_regions(image.view(), {0.1}).regions.size() < usual.regions.size());
   CHECK(segment_regions(image.view(), {10}).regions.size() > usual.regions.size());
   CHECK(segment_regions(image.view()).labels == usual.labels);
+}
+
+TEST_CASE("Regions have the same bits on any number of threads", "[vision]") {
+  const auto [width, height] = GENERATE(std::pair{1283, 961}, std::pair{60000, 19});
+  Canvas image = support::scene(0, 1, {1, 1, 1}, width, height);
+  const Image<std::uint8_t> mask = image.add_disc(width / 2, height / 2, 200, {});
+  const ImageView view = image.view().ignoring({mask.data(), width, height, PixelFormat::mono8});
+  const Regions alone = segment_regions(view, {3});
+  REQUIRE(alone.regions.size() > 3);
+  CHECK(alone.labels == connected_regions(alone.labels).labels);
+  for (const int threads : {2, 5}) {
+    const Regions shared = segment_regions(view, {3, threads});
+    REQUIRE(shared.labels == alone.labels);
+    check_statistics(shared, view);
+  }
+}
+
+TEST_CASE("Only a large image starts a thread", "[vision]") {
+  // Starting a thread allocates, and nothing else depends on their number.
+  const auto allocations = [](const Canvas& image, int threads) {
+    const long before = support::allocations();
+    segment_regions(image.view(), {1, threads});
+    return support::allocations() - before;
+  };
+  const Canvas small = support::stripes(2, 0, 640, 480);
+  const Canvas large = support::stripes(2, 0, 1280, 720);
+  CHECK(allocations(small, 2) == allocations(small, 1));
+  CHECK(allocations(large, 2) > allocations(large, 1));
+  CHECK_THROWS_WITH(segment_regions(small.view(), {1, GENERATE(0, 257)}), names("threads"));
+}
+
+TEST_CASE("Regions can number more than 65,535", "[vision]") {
+  Image<std::uint8_t> board(400, 401);
+  for (Index i = 0; i < board.size(); ++i) board(i) = static_cast<std::uint8_t>(i % 2);
+  const Canvas image = support::stripes(2, 0, 401, 400);
+  const Regions result =
+      segment_regions(image.view().ignoring({board.data(), 401, 400, PixelFormat::mono8}));
+  REQUIRE(result.regions.size() == 80200);
+  CHECK(result.labels(399, 399) == 80199);
+  CHECK(result.regions.back().centroid == Vector<float, 2>(399, 399));
 }
 
 TEST_CASE("A ball on a thousandth of the frame is a region", "[vision]") {
@@ -167,6 +225,15 @@ TEST_CASE("Float pixels give the same shapes, and those that are not finite no r
   const Regions result = segment_regions({values.data(), 400, 300, PixelFormat::rgb32f});
   CHECK(misplaced(result.labels) < 20);
   CHECK((result.labels.array() == no_region).count() == 2);
+}
+
+TEST_CASE("A pixel at the limit on values has a region, and one past it none", "[vision]") {
+  const auto regions_at = [](float value) {
+    return segment_regions({&value, 1, 1, PixelFormat::mono32f}).regions.size();
+  };
+  const float sign = GENERATE(1.0F, -1.0F);
+  CHECK(regions_at(sign * 1e12F) == 1);
+  CHECK(regions_at(sign * 1.000001e12F) == 0);
 }
 
 TEST_CASE("A frame starts from the last frame's mixture, even after a cut", "[vision]") {

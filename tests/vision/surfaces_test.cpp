@@ -90,9 +90,13 @@ TEST_CASE("Color still parts what lies flat on a surface", "[vision]") {
 TEST_CASE("Missing depth makes no surface, and no point", "[vision]") {
   const Tabletop scene;
   Image<float> meters = scene.millimeters.cast<float>() / 1000;
-  const float missing = GENERATE(0.0F, NAN, INFINITY, -1.0F);
-  meters.block(300, 50, 90, 120).setConstant(missing);
-  for (Index i = 0; i < meters.size(); i += 97) meters(i) = missing;
+  const float missing = GENERATE(0.0F, NAN, INFINITY, -1.0F, std::numeric_limits<float>::max());
+  Image<bool> holes = Image<bool>::Constant(480, 640, false);
+  holes.block(300, 50, 90, 120).setConstant(true);
+  for (Index i = 0; i < holes.size(); i += 97) holes(i) = true;
+  for (Index i = 0; i < holes.size(); ++i) {
+    if (holes(i)) meters(i) = missing;
+  }
   const Regions result =
       segment_regions(scene.white().view(), {meters.data(), 640, 480, scene.camera});
   check_faces(result, scene);
@@ -102,7 +106,7 @@ TEST_CASE("Missing depth makes no surface, and no point", "[vision]") {
     for (int y = 0; y < 480; ++y) {
       for (int x = 0; x < 640; ++x) {
         const double z = meters(y, x);
-        if (result.labels(y, x) != label || !kernel::is_finite(z) || z <= 0) continue;
+        if (result.labels(y, x) != label || holes(y, x)) continue;
         const auto& [fx, fy, cx, cy] = scene.camera;
         values.insert(values.end(), {(x - cx) / fx * z, (y - cy) / fy * z, z});
       }
@@ -116,6 +120,21 @@ TEST_CASE("Missing depth makes no surface, and no point", "[vision]") {
     CHECK(found.weight == count);
     CHECK(found.mean.isApprox(mean, 1e-5));
     CHECK(found.covariance.isApprox(centered * centered.transpose() / count, 1e-4));
+  }
+}
+
+TEST_CASE("Surfaces have the same bits on any number of threads", "[vision]") {
+  const Tabletop scene(0.0015, 1283, 962);
+  const Canvas image = scene.white();
+  const Regions alone = segment_regions(image.view(), scene.depth());
+  const Regions shared = segment_regions(image.view(), scene.depth(), {1, GENERATE(2, 5)});
+  check_faces(shared, scene);
+  REQUIRE(shared.labels == alone.labels);
+  for (std::size_t i = 0; i < alone.regions.size(); ++i) {
+    const auto& [weight, mean, covariance] = shared.regions[i].points;
+    CHECK(weight == static_cast<float>(shared.regions[i].area));
+    CHECK(mean == alone.regions[i].points.mean);
+    CHECK(covariance == alone.regions[i].points.covariance);
   }
 }
 

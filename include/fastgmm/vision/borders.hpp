@@ -1,4 +1,9 @@
+// Draws the borders between labels.
 #pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
 
 #include "fastgmm/vision/paint.hpp"
 
@@ -16,8 +21,9 @@ void draw_borders(Picture& picture, const Image<Value>& labels,
     const Value* above = y > 0 ? row - picture.width : row;
     std::uint8_t* out = picture.rgb.data() + 3 * y * picture.width;
     for (Index x = 0; x < picture.width; ++x) {
-      if (row[x] != above[x] || (x > 0 && row[x] != row[x - 1]))
+      if (row[x] != above[x] || (x > 0 && row[x] != row[x - 1])) {
         std::memcpy(out + 3 * x, rgb.data(), 3);
+      }
     }
   }
 }

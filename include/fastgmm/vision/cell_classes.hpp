@@ -3,6 +3,7 @@
 
 #include "fastgmm/learn/learner.hpp"
 #include "fastgmm/vision/grid.hpp"
+#include "fastgmm/vision/raster.hpp"
 #include "fastgmm/vision/segmentation.hpp"
 
 namespace fastgmm::detail {
@@ -14,20 +15,15 @@ class CellSource final : public PointSource<float> {
       : PointSource(Index{known.width()} * known.height(), 3), planes_(planes), known_(known) {}
 
   void decode(Index first, int count, float* rows) const override {
-    int y = static_cast<int>(first / known_.width());
-    int x = static_cast<int>(first % known_.width());
-    for (int lane = 0; lane < count; x = 0, ++y) {
-      const int length = std::min(count - lane, known_.width() - x);
+    for_each_row_part(first, count, known_.width(), [&](int x, int y, int length, int lane) {
       for (int i = 0; i < length; ++i) copy(known_.offset(x + i, y), rows + lane + i);
-      lane += length;
-    }
+    });
   }
 
   void gather(const Index* indices, int count, float* rows) const override {
-    for (int lane = 0; lane < count; ++lane) {
-      const auto index = static_cast<int>(indices[lane]);
-      copy(known_.offset(index % known_.width(), index / known_.width()), rows + lane);
-    }
+    for_each_listed(indices, count, known_.width(), [&](int x, int y, int /*length*/, int lane) {
+      copy(known_.offset(x, y), rows + lane);
+    });
   }
 
  private:
@@ -41,6 +37,7 @@ class CellSource final : public PointSource<float> {
   const Plane& known_;
 };
 
+/// Every region keeps a histogram of this size.
 inline constexpr int most_classes = 24;
 
 /// Learns `mixture` from where it stands, and returns each cell's class, or no_label. No class is
@@ -54,7 +51,6 @@ Image<Label> classify_cells(const std::array<Plane, 3>& planes, const Plane& kno
   // On so small a sample, the price of BIC would be above `min_gain`.
   options.criterion = Criterion::aic;
   options.max_components = most_classes;
-
   options.final_em = false;
   Learner<Scalar, 3> learner(options);
   // Rounding to this step has the deviation `noise`.

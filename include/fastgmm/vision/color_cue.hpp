@@ -25,10 +25,10 @@ class ColorCue {
     }
   };
 
-  ColorCue(kernel::Path path, const Grid& grid, const ImageView& image)
+  ColorCue(kernel::Path path, const Grid& grid, const Bands& bands, const PixelSource& pixels)
       : path_(path),
         cell_weight_(static_cast<float>(grid.cell_weight())),
-        planes_(path, grid, PixelSource(image, ColorSpace::rgb, path)) {}
+        planes_(path, grid, bands, pixels) {}
 
   const Shrunk<3>& rgb() const { return planes_.rgb; }
 
@@ -56,8 +56,8 @@ class ColorCue {
         fit_patches<4>(pieces, {&lightness, &a, &b, &planes_.texture}, rgb().coverage, noise);
     perimeters_.resize(pieces.blob_count());
     histograms_.resize(pieces.blob_count());
-    pieces.for_each([&](int piece, Label, int begin, int end, int y) {
-      for (int x = begin; x < end; ++x) ++histograms_[piece][classes_(y, x)];
+    pieces.for_each([&](const auto& run) {
+      for (int x = run.begin; x < run.end; ++x) ++histograms_[run.blob][classes_(run.y, x)];
     });
   }
 
@@ -76,8 +76,8 @@ class ColorCue {
 
   /// 1 at the default limit.
   double cost(int a, int b, const Border& border) const {
-    const Gaussian<6>& first = patches_[a].gaussian;
-    const Gaussian<6>& second = patches_[b].gaussian;
+    const Look& first = patches_[a].gaussian;
+    const Look& second = patches_[b].gaussian;
     const double share = first.weight / (first.weight + second.weight);
     // About the smaller region's, in cells of a full grid.
     const auto size = static_cast<float>(share * second.weight) * cell_weight_;
@@ -115,10 +115,13 @@ class ColorCue {
   }
 
  private:
+  /// Over x, y, lightness, a, b and texture.
+  using Look = Gaussian<Patch<4>::dim>;
   using Histogram = std::array<float, most_classes>;
 
   /// In nats: what a merge may lose, if all its factors are usual.
   static constexpr double usual_loss = 2100;
+  /// Of a patch.
   static constexpr double usual_area = 10;
   static constexpr double busy_power = 0.17;
   static constexpr double stacked_power = 0.4;
@@ -127,31 +130,36 @@ class ColorCue {
   // An object of this many cells stays, if its color is this many standard deviations away.
   static constexpr float least_object = 10;
   static constexpr double clear_gap = 3.5;
+  /// Makes 0 / 0 be 0.
+  static constexpr double tiny = 1e-9;
 
   /// The chi-squared distance of two regions' shares of each class, from 0 to 2.
   float class_distance(int a, int b) const {
     const auto per_a = static_cast<float>(1 / patches_[a].gaussian.weight);
     const auto per_b = static_cast<float>(1 / patches_[b].gaussian.weight);
     // Separate sums let -O2 vectorize.
+    static_assert(most_classes % 4 == 0);
     float sums[4] = {};
     for (std::size_t first = 0; first < most_classes; first += 4) {
       for (std::size_t i = 0; i < 4; ++i) {
         const float p = histograms_[a][first + i] * per_a;
         const float q = histograms_[b][first + i] * per_b;
-        sums[i] += (p - q) * (p - q) / (p + q + 1e-9F);
+        sums[i] += (p - q) * (p - q) / (p + q + static_cast<float>(tiny));
       }
     }
     return sums[0] + sums[1] + sums[2] + sums[3];
   }
 
   /// The squared gap between two mean colors, over the sum of the variances along it.
-  static double squared_gap(const Gaussian<6>& a, const Gaussian<6>& b) {
+  static double squared_gap(const Look& a, const Look& b) {
+    constexpr int first_color = position_axes;
+    constexpr int last_color = first_color + 3;
     double length = 0;
-    double spread = 1e-9;
-    for (int i = 2; i < 5; ++i) {
+    double spread = tiny;
+    for (int i = first_color; i < last_color; ++i) {
       const double gap = a.mean(i) - b.mean(i);
       length += gap * gap;
-      for (int j = 2; j < 5; ++j) {
+      for (int j = first_color; j < last_color; ++j) {
         spread += gap * (a.covariance(i, j) + b.covariance(i, j)) * (a.mean(j) - b.mean(j));
       }
     }

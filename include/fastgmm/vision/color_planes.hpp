@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fastgmm/kernel/edges.hpp"
+#include "fastgmm/vision/holes.hpp"
 #include "fastgmm/vision/pixel_source.hpp"
 #include "fastgmm/vision/shrunk.hpp"
 
@@ -19,8 +20,8 @@ struct ColorPlanes {
   Plane fine_edges;
   Plane texture_edges;
 
-  ColorPlanes(kernel::Path path, const Grid& grid, const PixelSource& pixels)
-      : rgb(path, grid, [&](int x, int y, int count, float* rows) {
+  ColorPlanes(kernel::Path path, const Grid& grid, const Bands& bands, const PixelSource& pixels)
+      : rgb(path, grid, bands, [&](int x, int y, int count, float* rows) {
           pixels.decode(Index{y} * grid.x.pixels + x, count, rows);
         }) {
     fill_holes(rgb.coverage, rgb.means);

@@ -37,20 +37,19 @@ Blobs<Value> connected_regions(const Image<Value>& labels, Index min_area = 1) {
   detail::require_between("the labels' height", labels.rows(), 1, image_side_limit);
   detail::require_between("the number of labeled pixels", labels.size(), 1, image_pixel_limit);
 
-  detail::Runs<Value> runs(labels, sizeof(Value) == 1 ? Value{0} : detail::unlabeled<Value>);
-  kernel::Buffer<int> numbers = runs.areas();
-  int count = 0;
-  for (int& number : numbers) number = number >= min_area ? count++ : -1;
-  runs.renumber(numbers, count);
+  detail::Runs<Value> runs(labels, {}, sizeof(Value) == 1 ? Value{0} : detail::unlabeled<Value>);
+  const kernel::Buffer<int> areas = runs.areas();
+  runs.unite(detail::Sets(areas.size()), [&](int blob) { return areas[blob] >= min_area; });
+  const int count = runs.blob_count();
   runs.write(result.labels);
 
   detail::List<detail::LabelSums> sums;
   sums.resize(count);
   result.blobs.resize(static_cast<std::size_t>(count));
   Blob<Value>* blobs = result.blobs.data();
-  runs.for_each([&](int blob, Value label, int begin, int end, int y) {
-    sums[blob].add_run(begin, end, y);
-    blobs[blob].label = label;
+  runs.for_each([&](const auto& run) {
+    sums[run.blob].add_run(run.begin, run.end, run.y);
+    blobs[run.blob].label = run.label;
   });
   for (int blob = 0; blob < count; ++blob) {
     const LabelStatistics shape = sums[blob].statistics();

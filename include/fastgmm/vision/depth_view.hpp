@@ -1,3 +1,4 @@
+// Depth images, and their points.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 
 #include "fastgmm/model/point_source.hpp"
 #include "fastgmm/vision/image_view.hpp"
+#include "fastgmm/vision/raster.hpp"
 
 namespace fastgmm {
 
@@ -21,7 +23,8 @@ struct Intrinsics {
 /// The caller's depth image, read in place. The memory must outlive the view.
 ///
 /// It is also a source of points in meters, with x right, y down and z forward: pixel (x, y) is
-/// point y × width + x. Depth that is not positive and finite is missing, and its point is NaN.
+/// point y × width + x. Depth that is not positive, or is beyond 10⁹ m, is missing, and its point
+/// is NaN.
 class DepthView final : public PointSource<float> {
  public:
   /// `stride` is the bytes from one row to the next (0: no padding).
@@ -34,7 +37,7 @@ class DepthView final : public PointSource<float> {
 
   /// For depth in another unit, such as the 0.0002 m of the TUM data sets.
   DepthView with_unit(double meters) const {
-    detail::require_between("the depth's unit in meters", meters, 1e-9, 1e9);
+    detail::require_between("the depth's unit in meters", meters, 1e-9, largest_unit);
     DepthView view = *this;
     view.unit_ = static_cast<float>(meters);
     return view;
@@ -58,7 +61,8 @@ class DepthView final : public PointSource<float> {
   int height() const { return height_; }
   const Intrinsics& intrinsics() const { return intrinsics_; }
 
-  /// Writes the depth in meters of `count` pixels of row `y`, from `x` on. Missing depth is 0.
+  /// For the library's own use: the depth in meters of `count` pixels of row `y`, from `x` on.
+  /// Missing depth is 0.
   void read(int x, int y, int count, float* meters) const {
     const std::uint8_t* from = values_.row(y) + values_.column(x);
     if (values_.step == sizeof(float)) {
@@ -69,23 +73,23 @@ class DepthView final : public PointSource<float> {
   }
 
   void decode(Index first, int count, float* rows) const override {
-    int y = static_cast<int>(first / width_);
-    int x = static_cast<int>(first % width_);
-    for (int lane = 0; lane < count; x = 0, ++y) {
-      const int length = std::min(count - lane, width_ - x);
+    detail::for_each_row_part(first, count, width_, [&](int x, int y, int length, int lane) {
       unproject(x, y, length, rows + lane);
-      lane += length;
-    }
+    });
   }
 
   void gather(const Index* indices, int count, float* rows) const override {
-    for (int lane = 0; lane < count; ++lane) {
-      const auto index = static_cast<int>(indices[lane]);
-      unproject(index % width_, index / width_, 1, rows + lane);
-    }
+    detail::for_each_listed(indices, count, width_, [&](int x, int y, int length, int lane) {
+      unproject(x, y, length, rows + lane);
+    });
   }
 
  private:
+  /// In meters. Beyond it lie marks such as FLT_MAX, whose squares would overflow.
+  static constexpr float farthest = 1e9F;
+  /// Keeps every 16-bit depth within `farthest`.
+  static constexpr double largest_unit = 1e4;
+
   struct Memory {
     const void* data;
     int value_bytes;
@@ -112,6 +116,13 @@ class DepthView final : public PointSource<float> {
     per_fy_ = static_cast<float>(1 / intrinsics.fy);
   }
 
+  /// As unsigned bits, negative numbers and NaN lie above every positive one, also under
+  /// -ffast-math.
+  static bool is_known(float depth) {
+    using One = kernel::Pack<float, 1>;
+    return One{depth}.as<std::uint32_t>().lanes <= One{farthest}.as<std::uint32_t>().lanes;
+  }
+
   template <class Value>
   void convert(const std::uint8_t* from, int count, float* meters) const {
     const float unit = unit_;
@@ -119,7 +130,7 @@ class DepthView final : public PointSource<float> {
       Value value;
       std::memcpy(&value, from + Index{i} * Index{sizeof value}, sizeof value);
       const float depth = static_cast<float>(value) * unit;
-      return std::is_integral_v<Value> || (kernel::is_finite(depth) && depth > 0) ? depth : 0;
+      return std::is_integral_v<Value> || is_known(depth) ? depth : 0;
     };
     constexpr int group = kernel::lane_group;
     int i = 0;

@@ -2,8 +2,10 @@
 // a share of the image, and a large image gives the regions of its small copy.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 
 #include "fastgmm/kernel/plane.hpp"
 #include "fastgmm/model/component.hpp"
@@ -25,6 +27,8 @@ struct GridAxis {
         cells(std::clamp(static_cast<int>(std::lround(pixels / cell_side)), 1, pixels)) {}
 
   double cell_side() const { return static_cast<double>(pixels) / cells; }
+  /// The pixel in which a cell starts.
+  int pixel_of(int cell) const { return static_cast<int>(std::int64_t{cell} * pixels / cells); }
   /// The cell in which a pixel starts.
   int cell_of(int pixel) const { return static_cast<int>(std::int64_t{pixel} * cells / pixels); }
   /// The share of that cell that the pixel covers. The rest of the pixel lies in the next.
@@ -50,9 +54,10 @@ struct Grid {
 
   Grid(int width, int height) : Grid(width, height, std::sqrt(1.0 * width * height / grid_cells)) {}
 
-  int size() const { return x.cells * y.cells; }
+  /// In pixels.
+  double cell_area() const { return x.cell_side() * y.cell_side(); }
   /// How many cells of a full grid one of these stands for.
-  double cell_weight() const { return grid_cells / size(); }
+  double cell_weight() const { return grid_cells / (x.cells * y.cells); }
   Plane plane() const { return {x.cells, y.cells}; }
 
  private:

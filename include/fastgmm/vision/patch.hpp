@@ -1,18 +1,25 @@
 // A region as a Gaussian over position and what is seen there.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+
 #include "fastgmm/model/merge.hpp"
 #include "fastgmm/vision/grid.hpp"
 #include "fastgmm/vision/runs.hpp"
 
 namespace fastgmm::detail {
 
+inline constexpr int position_axes = 2;
+
 /// The axes are x, y and then the values; the weight counts cells. Its area is that of the values
 /// given the position, so a value that changes evenly across a region, as shading or the nearness
 /// of a plane does, costs nothing.
 template <int Values>
 struct Patch {
-  static constexpr int dim = Values + 2;
+  static constexpr int dim = position_axes + Values;
 
   Gaussian<dim> gaussian;
   /// The log-determinant of the values' covariance, given the position.
@@ -43,7 +50,7 @@ struct Patch {
     for (int k = 0; k < dim; ++k) {
       // Rounding could take the pivot of values far beyond their noise to zero.
       const double pivot = std::max(rest[k][k], 1e-12);
-      if (k >= 2) determinant *= pivot;
+      if (k >= position_axes) determinant *= pivot;
       const double inverse = 1 / pivot;
       FASTGMM_UNROLL
       for (int i = k + 1; i < dim; ++i) {
@@ -62,20 +69,20 @@ List<Patch<Values>> fit_patches(const Runs<Label>& pieces,
                                 const std::array<const Plane*, Values>& planes, const Plane& known,
                                 const std::array<float, Values>& noise) {
   // Products of 1, x, y and the values.
-  constexpr int terms = Values + 3;
+  constexpr int terms = 1 + Patch<Values>::dim;
   struct Sums {
     double products[terms][terms] = {};
   };
   List<Sums> sums;
   sums.resize(pieces.blob_count());
-  pieces.for_each([&](int piece, Label, int begin, int end, int y) {
-    auto& products = sums[piece].products;
-    for (int x = begin; x < end; ++x) {
-      const Index cell = known.offset(x, y);
+  pieces.for_each([&](const auto& run) {
+    auto& products = sums[run.blob].products;
+    for (int x = run.begin; x < run.end; ++x) {
+      const Index cell = known.offset(x, run.y);
       if (known[cell] <= 0) continue;
-      double term[terms] = {1, static_cast<double>(x), static_cast<double>(y)};
+      double term[terms] = {1, static_cast<double>(x), static_cast<double>(run.y)};
       FASTGMM_UNROLL
-      for (std::size_t i = 0; i < Values; ++i) term[3 + i] = (*planes[i])[cell];
+      for (std::size_t i = 0; i < Values; ++i) term[1 + position_axes + i] = (*planes[i])[cell];
       FASTGMM_UNROLL
       for (int i = 0; i < terms; ++i) {
         FASTGMM_UNROLL
@@ -98,7 +105,8 @@ List<Patch<Values>> fit_patches(const Runs<Label>& pieces,
       for (int j = 0; j <= i; ++j) {
         covariance(i, j) = covariance(j, i) = products[i + 1][j + 1] * scale - mean(i) * mean(j);
       }
-      const double added = i < 2 ? position_noise : noise[static_cast<std::size_t>(i - 2)];
+      const double added =
+          i < position_axes ? position_noise : noise[static_cast<std::size_t>(i - position_axes)];
       covariance(i, i) += added * added;
     }
     patches[piece].area = Patch<Values>::area_of(patches[piece].gaussian);

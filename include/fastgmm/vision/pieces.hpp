@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fastgmm/vision/cell_classes.hpp"
-#include "fastgmm/vision/runs.hpp"
+#include "fastgmm/vision/small_blobs.hpp"
 
 namespace fastgmm::detail {
 
@@ -39,19 +39,18 @@ Runs<Label> find_pieces(const Image<Label>& classes, int min_area, const Plane& 
   Runs<Label> pieces(classes);
   kernel::Buffer<int> areas;
   areas.assign(pieces.blob_count(), 0);
-  pieces.for_each([&](int piece, Label label, int begin, int end, int) {
-    areas[piece] += label < blend_class ? end - begin : 0;
-  });
+  pieces.for_each(
+      [&](const auto& run) { areas[run.blob] += run.label < blend_class ? run.length() : 0; });
   SmallBlobs small(std::move(areas), min_area);
   kernel::Buffer<Link> links;
   links.reserve(2 * classes.size());
   int starts[levels + 1] = {};
-  pieces.for_each_contact([&](int a, int b, int x, int y, int length, bool stacked) {
-    if (!small.concerns(a, b)) return;
-    const Index cell = shape.offset(x + length / 2, y);
-    const float value = contrast(cell, cell - (stacked ? shape.stride() : 1));
+  pieces.for_each_contact([&](const Contact& contact) {
+    if (!small.concerns(contact.a, contact.b)) return;
+    const Index cell = shape.offset(contact.x + contact.length / 2, contact.y);
+    const float value = contrast(cell, cell - contact.step(shape.stride()));
     const auto level = static_cast<int>(std::min<float>(value, levels - 1));
-    links.push_back({a, b, level});
+    links.push_back({contact.a, contact.b, level});
     ++starts[level + 1];
   });
   // Kruskal's algorithm, after a counting sort.
@@ -60,7 +59,7 @@ Runs<Label> find_pieces(const Image<Label>& classes, int min_area, const Plane& 
   order.resize(links.size());
   for (int i = 0; i < links.size(); ++i) order[starts[links[i].level]++] = i;
   for (const int i : order) small.offer(links[i].a, links[i].b);
-  small.apply(pieces);
+  pieces.unite(small.sets());
   return pieces;
 }
 

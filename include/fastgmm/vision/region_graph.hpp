@@ -19,11 +19,11 @@ class RegionGraph {
       : cue_(cue), sets_(pieces.blob_count()), areas_(pieces.areas()), priced_areas_(areas_) {
     links_of_.resize(pieces.blob_count());
     link_to_.assign(pieces.blob_count(), -1);
-    pieces.for_each_contact([&](int a, int b, int x, int y, int length, bool stacked) {
-      auto& border = link_between(a, b).border;
-      const Index first = shape.offset(x, y);
-      for (Index cell = first; cell < first + length; ++cell) {
-        border += cue_.contact(a, b, cell, cell - (stacked ? shape.stride() : 1));
+    pieces.for_each_contact([&](const Contact& contact) {
+      auto& border = link_between(contact.a, contact.b).border;
+      const Index first = shape.offset(contact.x, contact.y);
+      for (Index cell = first; cell < first + contact.length; ++cell) {
+        border += cue_.contact(contact.a, contact.b, cell, cell - contact.step(shape.stride()));
       }
     });
   }
@@ -44,9 +44,7 @@ class RegionGraph {
         price(offer.link);
       }
     }
-    kernel::Buffer<int> numbers;
-    const int count = sets_.number(numbers, [](int) { return true; });
-    pieces.renumber(numbers, count);
+    pieces.unite(sets_);
   }
 
  private:

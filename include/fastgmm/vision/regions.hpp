@@ -1,8 +1,8 @@
 // Connected regions: split by a mixture's classes, then merge in space.
 #pragma once
 
-#include "fastgmm/vision/region.hpp"
 #include "fastgmm/vision/region_graph.hpp"
+#include "fastgmm/vision/region_statistics.hpp"
 #include "fastgmm/vision/sharpen.hpp"
 #include "fastgmm/vision/surface_cue.hpp"
 
@@ -11,6 +11,8 @@ namespace fastgmm {
 struct RegionOptions {
   /// Above 1 gives more and smaller regions, and below 1 fewer. From 0.01 to 100.
   double fineness = 1;
+  /// They share the passes over the pixels of a large image, and change no result.
+  int threads = 1;
 };
 
 namespace detail {
@@ -25,42 +27,54 @@ class RegionFinder {
   /// `depth` is null unless `WithDepth`.
   RegionFinder(const ImageView& image, const DepthView* depth, const RegionOptions& options,
                kernel::Path path = kernel::widest_path())
-      : image_(image), depth_(depth), path_(path), grid_(image.width(), image.height()) {
+      : image_(image),
+        depth_(depth),
+        pixels_(image, ColorSpace::rgb, path),
+        options_(options),
+        path_(path),
+        grid_(image.width(), image.height()) {
     require_between("fineness", options.fineness, 0.01, 100);
+    require_between("threads", options.threads, 1, thread_limit);
     if constexpr (WithDepth) {
       require_equal("the depth's width", depth->width(), image.width());
       require_equal("the depth's height", depth->height(), image.height());
     }
-    // The number of regions then follows the fineness, roughly.
-    limit_ = 1 / (options.fineness * options.fineness);
   }
 
   /// Calls `ended(RegionStage)` after each stage.
   template <class Ended>
   Regions find(const RegionModel& start, const Ended& ended) const {
     Regions result{{}, {}, start};
-    ColorCue<Deferred> color(path_, grid_, image_);
+    kernel::Workers workers(options_.threads);
+    const Bands bands(pixels_.size(), workers);
+    ColorCue<Deferred> color(path_, grid_, bands, pixels_);
     const auto& [red, green, blue] = color.rgb().means;
     const float noise = pixel_noise * white_level(image_);
     if constexpr (WithDepth) {
-      SurfaceCue<Deferred> surface(path_, grid_, image_, *depth_, color);
+      SurfaceCue<Deferred> surface(path_, grid_, bands, image_, *depth_, color);
       ended(RegionStage::grid);
       const auto classes =
           surface.classify(color.classify(result.model.colors), result.model.normals);
-      sharpen(Sharpener<4>(grid_, merge_pieces(classes, surface, red, ended),
-                           {&red, &green, &blue, &surface.nearness()},
-                           {noise, noise, noise, SurfacePlanes<Deferred>::nearness_noise}),
-              result.labels);
+      const CellRegions<4> cells(merge_pieces(classes, surface, red, ended),
+                                 {&red, &green, &blue, &surface.nearness()},
+                                 {noise, noise, noise, SurfacePlanes<Deferred>::nearness_noise});
+      sharpen(cells, bands, result.labels);
     } else {
       ended(RegionStage::grid);
       const auto classes = color.classify(result.model.colors);
-      sharpen(Sharpener<3>(grid_, merge_pieces(classes, color, red, ended), {&red, &green, &blue},
-                           {noise, noise, noise}),
-              result.labels);
+      const CellRegions<3> cells(merge_pieces(classes, color, red, ended), {&red, &green, &blue},
+                                 {noise, noise, noise});
+      sharpen(cells, bands, result.labels);
     }
-    const Runs<RegionLabel> runs = connect(result.labels);
+    // Pixels chose one by one, which leaves specks.
+    Runs<RegionLabel> runs(result.labels, bands);
+    absorb_specks(runs, least_piece(), grid_.cell_area());
+    runs.write(result.labels, bands);
     ended(RegionStage::borders);
-    describe(runs, result);
+    result.regions.resize(static_cast<std::size_t>(runs.blob_count()));
+    sum_pixels(runs, bands, pixels_, result.regions.data());
+    find_neighbors(runs, result.regions.data());
+    if constexpr (WithDepth) fit_points(runs, bands, *depth_, result.regions.data());
     ended(RegionStage::statistics);
     return result;
   }
@@ -87,51 +101,36 @@ class RegionFinder {
                                      [&cue](Index a, Index b) { return cue.contrast(a, b); });
     cue.describe(pieces);
     ended(RegionStage::pieces);
-    RegionGraph<Cue>(pieces, shape, cue).merge(limit_, pieces);
+    // The number of regions then follows the fineness, roughly.
+    const double limit = 1 / (options_.fineness * options_.fineness);
+    RegionGraph<Cue>(pieces, shape, cue).merge(limit, pieces);
     ended(RegionStage::merges);
     return pieces;
   }
 
   template <int Channels>
-  void sharpen(Sharpener<Channels> sharpener, Image<RegionLabel>& labels) const {
-    const PixelSource pixels(image_, ColorSpace::rgb, path_);
+  void sharpen(const CellRegions<Channels>& cells, const Bands& bands,
+               Image<RegionLabel>& labels) const {
     const auto decode = [&](int x, int y, int count, float* rows) {
-      pixels.decode(Index{y} * image_.width() + x, count, rows);
+      pixels_.decode(Index{y} * image_.width() + x, count, rows);
       if constexpr (WithDepth) {
         SurfacePlanes<Deferred>::read_nearness(path_, image_, *depth_, x, y, count,
-                                               rows + 4 * kernel::row_stride);
+                                               rows + nearness_row);
       }
     };
-    sharpener.label(path_, decode, labels);
-  }
-
-  /// Pixels chose one by one, which leaves specks. Each joins a region that it touches.
-  Runs<RegionLabel> connect(Image<RegionLabel>& labels) const {
-    Runs<RegionLabel> runs(labels);
-    const double cell_area = grid_.x.cell_side() * grid_.y.cell_side();
-    SmallBlobs specks(solid_areas(runs, std::sqrt(cell_area)),
-                      static_cast<int>(least_piece() * cell_area));
-    runs.for_each_contact([&](int a, int b, int, int, int, bool) { specks.offer(a, b); });
-    specks.apply(runs);
-    runs.write(labels);
-    return runs;
-  }
-
-  void describe(const Runs<RegionLabel>& runs, Regions& result) const {
-    const std::vector<LabelStatistics> statistics = label_statistics(result.labels, image_);
-    result.regions.resize(statistics.size());
-    for (std::size_t i = 0; i < statistics.size(); ++i) {
-      static_cast<LabelStatistics&>(result.regions[i]) = statistics[i];
-    }
-    find_neighbors(runs, result.regions.data());
-    if constexpr (WithDepth) fit_points(runs, *depth_, result.regions.data());
+    labels.resize(image_.height(), image_.width());
+    bands.for_each(grid_.y.cells, [&](const Band& band) {
+      Sharpener<Channels> sharpener(path_, grid_, cells);
+      for (int row = band.first; row < band.last; ++row) sharpener.label(row, decode, labels);
+    });
   }
 
   const ImageView& image_;
   const DepthView* depth_;
+  PixelSource pixels_;
+  RegionOptions options_;
   kernel::Path path_;
   Grid grid_;
-  double limit_ = 1;
 };
 
 }  // namespace detail

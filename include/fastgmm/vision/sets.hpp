@@ -12,7 +12,7 @@ namespace fastgmm::detail {
 /// Disjoint sets. Each is named by its first member, so no member's parent comes after it.
 class Sets {
  public:
-  explicit Sets(Index size = 0) {
+  explicit Sets(Index size) {
     parents_.resize(size);
     std::iota(parents_.begin(), parents_.end(), 0);
   }

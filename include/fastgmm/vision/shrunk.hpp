@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fastgmm/kernel/shrink.hpp"
+#include "fastgmm/vision/bands.hpp"
 #include "fastgmm/vision/grid.hpp"
 
 namespace fastgmm::detail {
@@ -15,29 +16,11 @@ struct Shrunk {
 
   /// `decode(x, y, count, rows)` writes pixels of one row into a tile, with NaN for no data.
   template <class Decode>
-  Shrunk(kernel::Path path, const Grid& grid, const Decode& decode) : coverage(grid.plane()) {
+  Shrunk(kernel::Path path, const Grid& grid, const Bands& bands, const Decode& decode)
+      : coverage(grid.plane()) {
     for (Plane& mean : means) mean = grid.plane();
-    const Index stride = kernel::padded(grid.x.pixels) + kernel::lane_group;
-    const Index sum_size = (Channels + 1) * stride;
-    kernel::Buffer<float> sums;
-    float* current = sums.assign(2 * sum_size, 0);
-    float* next = current + sum_size;
     const Taps taps(grid.x);
-    alignas(64) float rows[Channels * kernel::row_stride] = {};
-    for (int y = 0; y < grid.y.pixels; ++y) {
-      const float share = grid.y.share(y);
-      for (int x = 0; x < grid.x.pixels; x += kernel::tile_points) {
-        const int count = std::min(kernel::tile_points, grid.x.pixels - x);
-        decode(x, y, count, rows);
-        kernel::AddPixels<Channels> job{
-            rows, count, {current + x, next + x}, {share, grid.y.whole_share() - share}, stride};
-        kernel::run(path, job);
-      }
-      if (grid.y.cell_of(y + 1) == grid.y.cell_of(y)) continue;
-      finish_row(taps, current, stride, grid.y.cell_of(y));
-      std::fill_n(current, sum_size, 0.0F);
-      std::swap(current, next);
-    }
+    bands.for_each(grid.y.cells, [&](const Band& band) { shrink(path, grid, taps, band, decode); });
     for (Plane& mean : means) mean.extend();
     coverage.extend();
   }
@@ -51,7 +34,7 @@ struct Shrunk {
 
     explicit Taps(const GridAxis& axis) : count((axis.pixels + axis.cells - 1) / axis.cells + 1) {
       for (int cell = 0; cell < axis.cells; ++cell) {
-        first.push_back(static_cast<int>(std::int64_t{cell} * axis.pixels / axis.cells));
+        first.push_back(axis.pixel_of(cell));
         for (int pixel = first[cell]; pixel < first[cell] + count; ++pixel) {
           const int start = axis.cell_of(pixel);
           const float share = axis.share(pixel);
@@ -60,6 +43,34 @@ struct Shrunk {
       }
     }
   };
+
+  /// A row of pixels that lies in two bands of cells is read by both.
+  template <class Decode>
+  void shrink(kernel::Path path, const Grid& grid, const Taps& taps, const Band& band,
+              const Decode& decode) {
+    // The last cell's taps pass the last pixel, with shares of 0.
+    const Index stride = kernel::padded(grid.x.pixels) + kernel::lane_group;
+    const Index sum_size = (Channels + 1) * stride;
+    kernel::Buffer<float> sums;
+    float* current = sums.assign(2 * sum_size, 0);
+    float* next = current + sum_size;
+    alignas(64) float rows[Channels * kernel::row_stride] = {};
+    for (int y = grid.y.pixel_of(band.first); grid.y.cell_of(y) < band.last; ++y) {
+      const float share = grid.y.share(y);
+      for (int x = 0; x < grid.x.pixels; x += kernel::tile_points) {
+        const int count = std::min(kernel::tile_points, grid.x.pixels - x);
+        decode(x, y, count, rows);
+        kernel::AddPixels<Channels> job{
+            rows, count, {current + x, next + x}, {share, grid.y.whole_share() - share}, stride};
+        kernel::run(path, job);
+      }
+      const int row = grid.y.cell_of(y);
+      if (grid.y.cell_of(y + 1) == row) continue;
+      if (row >= band.first) finish_row(taps, current, stride, row);
+      std::fill_n(current, sum_size, 0.0F);
+      std::swap(current, next);
+    }
+  }
 
   void finish_row(const Taps& taps, const float* sums, Index stride, int y) {
     const float* share = taps.shares.data();
@@ -77,37 +88,5 @@ struct Shrunk {
     }
   }
 };
-
-/// Gives each cell without coverage the values of the nearest cell in its row, or else of the
-/// nearest row, so that a hole's rim is no edge.
-template <class Planes>
-void fill_holes(const Plane& coverage, Planes& planes) {
-  // Calls `copy(from, to)` for each place of `count` that is not `known`.
-  const auto spread = [](int count, const auto& known, const auto& copy) {
-    for (int end = 0; end < count; ++end) {
-      const int begin = end;
-      while (end < count && !known(end)) ++end;
-      if (end - begin == count) return false;
-      for (int i = begin; i < end; ++i) {
-        copy(end == count || (begin > 0 && i - begin < end - i) ? begin - 1 : end, i);
-      }
-    }
-    return true;
-  };
-  kernel::Buffer<bool> filled;
-  for (int y = 0; y < coverage.height(); ++y) {
-    filled.push_back(spread(
-        coverage.width(), [row = coverage.row(y)](int x) { return row[x] > 0; },
-        [&](int from, int to) {
-          for (Plane& plane : planes) plane.row(y)[to] = plane.row(y)[from];
-        }));
-  }
-  spread(
-      coverage.height(), [&](int y) { return filled[y]; },
-      [&](int from, int to) {
-        for (Plane& plane : planes) std::copy_n(plane.row(from), plane.width(), plane.row(to));
-      });
-  for (Plane& plane : planes) plane.extend();
-}
 
 }  // namespace fastgmm::detail

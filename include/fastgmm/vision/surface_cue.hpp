@@ -25,18 +25,19 @@ class SurfaceCue {
     }
   };
 
-  SurfaceCue(kernel::Path path, const Grid& grid, const ImageView& image, const DepthView& depth,
-             ColorCue<Deferred>& color)
+  SurfaceCue(kernel::Path path, const Grid& grid, const Bands& bands, const ImageView& image,
+             const DepthView& depth, ColorCue<Deferred>& color)
       : path_(path),
         color_(color),
         cell_weight_(grid.cell_weight()),
-        planes_(path, grid, image, depth) {}
+        planes_(path, grid, bands, image, depth) {}
 
   const Plane& nearness() const { return planes_.nearness; }
 
   /// A class for each pair of a color's class and a normal's. A cell at a jump is left on its own,
   /// to join the side that it is most like.
   Image<Label> classify(const Image<Label>& colors, Mixture<float, 3>& mixture) const {
+    // In radians, and in nats per cell. A face needs only one class.
     constexpr double noise = 0.04;
     constexpr double min_gain = 0.025;
     Image<Label> classes = classify_cells(planes_.normals, planes_.inner, noise, min_gain, mixture);

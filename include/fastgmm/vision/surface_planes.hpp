@@ -2,8 +2,10 @@
 #pragma once
 
 #include "fastgmm/kernel/edges.hpp"
+#include "fastgmm/kernel/nearness.hpp"
 #include "fastgmm/kernel/normals.hpp"
 #include "fastgmm/vision/depth_view.hpp"
+#include "fastgmm/vision/holes.hpp"
 #include "fastgmm/vision/shrunk.hpp"
 
 namespace fastgmm::detail {
@@ -22,9 +24,10 @@ struct SurfacePlanes {
   /// The edge strength of the normals.
   Plane creases;
 
-  SurfacePlanes(kernel::Path path, const Grid& grid, const ImageView& image, const DepthView& depth)
+  SurfacePlanes(kernel::Path path, const Grid& grid, const Bands& bands, const ImageView& image,
+                const DepthView& depth)
       : inner(grid.plane()) {
-    const Shrunk<1> cells(path, grid, [&](int x, int y, int count, float* row) {
+    const Shrunk<1> cells(path, grid, bands, [&](int x, int y, int count, float* row) {
       read_nearness(path, image, depth, x, y, count, row);
     });
     const kernel::Pinhole x = pinhole(grid.x, depth.intrinsics().fx, depth.intrinsics().cx);
