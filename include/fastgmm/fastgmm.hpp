@@ -9,6 +9,7 @@
 #include "fastgmm/learn/refine.hpp"
 #include "fastgmm/model/distance.hpp"
 #include "fastgmm/model/draw.hpp"
+#include "fastgmm/model/mahalanobis.hpp"
 #include "fastgmm/model/reduction.hpp"
 #include "fastgmm/model/regression.hpp"
 #include "fastgmm/model/scores.hpp"

@@ -46,17 +46,30 @@ TEST_CASE("A baseline finds a clear mixture, in any units", "[baselines]") {
 TEST_CASE("A baseline's bits depend on its seed and not on its threads", "[baselines]") {
   const auto method = GENERATE(&sweep, &annihilate);
   support::Random random(2);
-  const Eigen::MatrixXd points = random.normal(3, 3000);
-  SweepOptions options = up_to(5);
-  options.min_components = 4;
-  options.max_iterations = 10;
+  // Enough work to start a thread, also for one component at a time.
+  const Eigen::MatrixXd points = random.normal(30, 12000);
+  SweepOptions options = up_to(3);
+  options.min_components = 2;
+  options.max_iterations = 3;
+  options.starts = 1;
   const auto first = support::to_blobs(method(points, options).mixture);
-  CHECK(first.size() >= 4);
+  CHECK(first.size() >= 2);
   options.threads = 2;
   CHECK(support::largest_difference(first, support::to_blobs(method(points, options).mixture)) ==
         0);
   options.seed = 1;
   CHECK(support::largest_difference(first, support::to_blobs(method(points, options).mixture)) > 0);
+}
+
+TEST_CASE("A baseline says when its winning run did not converge", "[baselines]") {
+  const auto method = GENERATE(&sweep, &annihilate);
+  support::Random random(6);
+  Eigen::MatrixXd points = random.normal(2, 400);
+  points.leftCols(200).array() += 10;
+  SweepOptions options = up_to(4);
+  CHECK(method(points, options).report.stop == StopReason::converged);
+  options.max_iterations = 1;
+  CHECK(method(points, options).report.stop == StopReason::max_iterations);
 }
 
 TEST_CASE("AIC pays for a component that BIC does not", "[baselines]") {

@@ -3,6 +3,7 @@
 
 #include "fastgmm/model/distance.hpp"
 #include "fastgmm/model/draw.hpp"
+#include "fastgmm/model/mahalanobis.hpp"
 #include "fastgmm/model/reduction.hpp"
 #include "fastgmm/model/regression.hpp"
 #include "fastgmm/model/scores.hpp"
@@ -10,6 +11,7 @@
 #include "fastgmm/model/transform.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/paths.hpp"
 #include "tests/support/textbook.hpp"
 
 namespace algebra_test {
@@ -81,6 +83,31 @@ TEST_CASE("Mahalanobis distances equal the textbook's", "[algebra]") {
   }
   CHECK(!kernel::is_finite(squared_mahalanobis_one(mixture, 0, points.col(290))));
   CHECK_THROWS_WITH(squared_mahalanobis_one(mixture, 3, points.col(0)), names("index is 3"));
+}
+
+TEST_CASE("On every path, a finite point too far to measure is at the largest distance",
+          "[algebra]") {
+  const Mixture<float, 2> slanted{{1, {0, 0}, Matrix<float, 2>{{1e-4F, 9e-5F}, {9e-5F, 1e-4F}}}};
+  constexpr float largest = std::numeric_limits<float>::max();
+  CHECK(squared_mahalanobis_one(slanted, 0, Eigen::Vector2f(largest, largest)) == largest);
+  float rows[2 * kernel::row_stride] = {largest, 0.01F};
+  std::copy_n(rows, 2, rows + kernel::row_stride);
+  for (const kernel::Path path : support::paths()) {
+    float distances[2] = {};
+    kernel::MahalanobisPass<float, 2> pass{slanted.packed(), rows, 2, distances};
+    kernel::run(path, pass);
+    CHECK(distances[0] == largest);
+    CHECK(distances[1] == Approx(2 / 1.9));
+  }
+}
+
+TEST_CASE("The moments of thin modes that lie far apart make a valid Gaussian", "[algebra]") {
+  const Matrix<float, 3> thin = 1e-4F * Matrix<float, 3>::Identity();
+  const Mixture<float, 3> pair{{1, {0, 0, 0}, thin}, {1, {0, 100, 100}, thin}};
+  const Mixture<float, 3> overall{{1, overall_mean(pair), overall_covariance(pair)}};
+  CHECK(overall[0].covariance(1, 1) == Approx(2500));
+  const Mixture<float, 2> predicted{regression(pair, {0}, {1, 2}).predict(Vector<float, 1>(0.0F))};
+  CHECK(predicted[0].covariance(0, 0) == Approx(2500));
 }
 
 TEST_CASE("Drawn samples have the mixture's components", "[algebra]") {
@@ -199,6 +226,24 @@ TEST_CASE("A blurred density is the convolution", "[algebra]") {
   blur << 1, 1.1, 1.1, 1;
   CHECK_THROWS_WITH(blurred(mixture, blur), names("semidefinite"));
   CHECK_THROWS_WITH(blurred(mixture, -1), names("deviation is -1"));
+}
+
+TEST_CASE("A blur is judged in the units of each axis", "[algebra]") {
+  const MixtureXd mixture = any_mixture(2, 3);
+  const double wide = GENERATE(0.0, 1.0, 1e12);
+  CHECK_THROWS_WITH(blurred(mixture, MatrixXd{{wide, 0, 0}, {0, 1, 5}, {0, 5, 1}}),
+                    names("semidefinite"));
+  CHECK_THROWS_WITH(blurred(mixture, MatrixXd{{wide, 0, 0}, {0, 1, 0.9}, {0, -0.9, 1}}),
+                    names("symmetric"));
+  for (int i = 0; i < 50; ++i) {
+    const Eigen::Matrix3f turn =
+        Eigen::AngleAxisf(0.1F * static_cast<float>(i), Eigen::Vector3f(1, 2, 3).normalized())
+            .matrix();
+    const Eigen::Matrix3f line =
+        turn * Eigen::Vector3f(static_cast<float>(wide), 0, 0).asDiagonal() * turn.transpose();
+    REQUIRE(blurred(mixture, line)[0].covariance.trace() ==
+            Approx(mixture[0].covariance.trace() + wide));
+  }
 }
 
 TEST_CASE("A joined density is the weighted sum", "[algebra]") {

@@ -29,7 +29,7 @@ Image<Value> speckle(int width, int height, double stickiness) {
 TEMPLATE_TEST_CASE("Blobs are those of a flood fill", "[vision]", Label, RegionLabel) {
   const int width = GENERATE(1, 8, 9, 131);
   const int height = GENERATE(1, 57);
-  const double stickiness = GENERATE(0, 0.7, 0.98);
+  const double stickiness = GENERATE(0.0, 0.7, 0.98);
   const int min_area = GENERATE(0, 5);
   CAPTURE(width, height, stickiness, min_area);
   const Image<TestType> labels = speckle<TestType>(width, height, stickiness);

@@ -23,7 +23,7 @@ void check_faces(const Regions& result, const Tabletop& scene) {
 
 TEST_CASE("A white box on a white table stands apart, and the table is one piece", "[vision]") {
   const int width = GENERATE(320, 640, 1280);
-  const double noise = GENERATE(0, 0.0015);
+  const double noise = GENERATE(0.0, 0.0015);
   CAPTURE(width, noise);
   const Tabletop scene(noise, width, width * 3 / 4);
   const Regions result = segment_regions(scene.white().view(), scene.depth());

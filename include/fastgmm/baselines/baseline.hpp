@@ -1,12 +1,9 @@
 // What the baselines share: FastGMM's kernel and covariance floor, on all of the points.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <limits>
-#include <utility>
 
+#include "fastgmm/baselines/seeds.hpp"
 #include "fastgmm/learn/em.hpp"
 #include "fastgmm/learn/options.hpp"
 #include "fastgmm/model/mixture.hpp"
@@ -28,7 +25,7 @@ struct BaselineOptions {
 template <class Scalar, int Dim>
 struct BaselineFit {
   Mixture<Scalar, Dim> mixture;
-  /// Its iterations are those of all the runs together.
+  /// Its iterations are those of all the runs together, and its `stop` is that of the run that won.
   Report report;
 };
 
@@ -38,7 +35,7 @@ template <class Scalar, int Dim>
 class Baseline {
  public:
   Baseline(const PointSource<Scalar>& points, const BaselineOptions& options)
-      : key_(std::uint64_t{options.seed} << 32U) {
+      : seeds_(options.seed), max_components_(options.max_components) {
     require_between("max_components", options.max_components, 1, component_limit);
     require_between("min_components", options.min_components, 1, options.max_components);
     require_enum("covariance", options.covariance, Covariance::spherical);
@@ -65,25 +62,7 @@ class Baseline {
 
   kernel::TileRange<Scalar> tiles() const { return sample.tiles.range(); }
 
-  /// Greedy k-means++, in units of each axis's deviation: a seed is the best of a few points, drawn
-  /// in proportion to their squared distance from the seeds before it.
-  void draw_seeds(int count) {
-    const int candidates = 2 + static_cast<int>(std::log(count));
-    seeds_.resize(count);
-    distances_.assign(sample.size, 1);
-    for (int k = 0; k < count; ++k) {
-      double least = std::numeric_limits<double>::max();
-      for (int candidate = 0; candidate < (k == 0 ? 1 : candidates); ++candidate) {
-        const Scalar* point = draw_point();
-        const double total = try_seed(point, k == 0);
-        if (candidate > 0 && total >= least) continue;
-        least = total;
-        seeds_[k] = point;
-        std::swap(tried_, best_);
-      }
-      std::swap(distances_, best_);
-    }
-  }
+  void draw_seeds() { seeds_.draw(max_components_, sample, data_[0]); }
 
   /// Equal Gaussians on the first `size` seeds, with `share` of the data's variances.
   void start(int size, double share, Gaussians<Dim>& gaussians) const {
@@ -93,13 +72,15 @@ class Baseline {
       gaussian.weight = 1.0 / size;
       gaussian.covariance = (share * data_[0].covariance.diagonal()).asDiagonal();
       for (int axis = 0; axis < gaussian.dim(); ++axis) {
-        gaussian.mean(axis) = seeds_[k][axis * kernel::row_stride];
+        gaussian.mean(axis) = seeds_(k, axis);
       }
     }
   }
 
-  BaselineFit<Scalar, Dim> finish(Gaussians<Dim>& gaussians) {
+  BaselineFit<Scalar, Dim> finish(Gaussians<Dim>& gaussians, bool converged) {
     BaselineFit<Scalar, Dim> fit{{}, report};
+    if (gaussians.size() == max_components_) fit.report.stop = StopReason::max_components;
+    if (!converged) fit.report.stop = StopReason::max_iterations;
     Packer<Scalar, Dim> packer;
     em.finish(gaussians);
     fit.mixture.assign(gaussians, packer);
@@ -109,49 +90,9 @@ class Baseline {
   }
 
  private:
-  template <class Visit>
-  void for_each_point(const Visit& visit) const {
-    const auto range = tiles();
-    for (Index tile = 0, i = 0; tile < range.size; ++tile) {
-      for (int lane = 0; lane < range.counts[tile]; ++lane) visit(i++, range.rows(tile) + lane);
-    }
-  }
-
-  const Scalar* draw_point() {
-    double total = 0;
-    for (const double distance : distances_) total += distance;
-    double left = total * scatter(key_++);
-    const Scalar* drawn = tiles().rows(0);
-    for_each_point([&](Index i, const Scalar* point) {
-      if (left >= 0) drawn = point;
-      left -= distances_[i];
-    });
-    return drawn;
-  }
-
-  /// Fills `tried_` with each point's squared distance from its nearest seed, and returns the sum.
-  double try_seed(const Scalar* seed, bool is_first) {
-    const Vector<double, Dim> precision = data_[0].covariance.diagonal().cwiseInverse();
-    tried_.resize(sample.size);
-    double total = 0;
-    for_each_point([&](Index i, const Scalar* point) {
-      double distance = 0;
-      for (Index axis = 0; axis < precision.size(); ++axis) {
-        const double gap = point[axis * kernel::row_stride] - seed[axis * kernel::row_stride];
-        distance += gap * gap * precision(axis);
-      }
-      total += tried_[i] = is_first ? distance : std::min(distances_[i], distance);
-    });
-    return total;
-  }
-
   Gaussians<Dim> data_;
-  /// Points within the sample's tiles.
-  List<const Scalar*> seeds_;
-  kernel::Buffer<double> distances_;
-  kernel::Buffer<double> tried_;
-  kernel::Buffer<double> best_;
-  std::uint64_t key_;
+  Seeds<Scalar, Dim> seeds_;
+  int max_components_;
 };
 
 }  // namespace detail

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "fastgmm/baselines/baseline.hpp"
 
@@ -17,17 +18,17 @@ struct SweepOptions : BaselineOptions {
 
 namespace detail {
 
-/// Returns the log-likelihood, in nats per point.
+/// Returns whether it converged.
 template <class Scalar, int Dim>
-double run_em(Baseline<Scalar, Dim>& baseline, const BaselineOptions& options,
-              Gaussians<Dim>& gaussians) {
+bool run_em(Baseline<Scalar, Dim>& baseline, const BaselineOptions& options,
+            Gaussians<Dim>& gaussians) {
   double before = std::numeric_limits<double>::lowest();
   for (int i = 0; i < options.max_iterations; ++i) {
     ++baseline.report.iterations;
     const double now = baseline.em.step(gaussians, baseline.tiles());
-    if (now - std::exchange(before, now) < options.tolerance) break;
+    if (now - std::exchange(before, now) < options.tolerance) return true;
   }
-  return baseline.em.evaluate(gaussians, baseline.tiles());
+  return false;
 }
 
 }  // namespace detail
@@ -46,23 +47,25 @@ BaselineFit<Scalar, Dim> criterion_sweep(const Points& points, const SweepOption
   detail::Gaussians<Dim> trial;
   detail::Gaussians<Dim> best;
   double best_score = 0;
+  bool best_converged = false;
   for (int start = 0; start < options.starts; ++start) {
-    baseline.draw_seeds(options.max_components);
+    baseline.draw_seeds();
     for (int size = options.min_components; size <= options.max_components; ++size) {
       // Narrower than an equal share of the volume, so that the first step is nearly k-means.
       baseline.start(size, std::pow(size, -2.0 / dim) / 10, trial);
-      const double score = detail::run_em(baseline, options, trial) - size * price;
+      const bool converged = detail::run_em(baseline, options, trial);
+      const double score = baseline.em.evaluate(trial, baseline.tiles()) - size * price;
       // Starts often reach one optimum, and rounding, which changes with the units, must not
       // choose.
       constexpr double rounding = 1e-6;
       if (best.empty() || score > best_score + rounding) {
         best_score = score;
+        best_converged = converged;
         best = trial;
       }
     }
   }
-  if (best.size() == options.max_components) baseline.report.stop = StopReason::max_components;
-  return baseline.finish(best);
+  return baseline.finish(best, best_converged);
 }
 
 }  // namespace fastgmm

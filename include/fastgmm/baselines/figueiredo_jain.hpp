@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "fastgmm/baselines/componentwise_em.hpp"
 
@@ -15,8 +16,7 @@ namespace detail {
 template <int Dim>
 double message_length(const Gaussians<Dim>& gaussians, int parameters, double count,
                       double log_likelihood) {
-  double total = 0;
-  for (const auto& gaussian : gaussians) total += gaussian.weight;
+  const double total = total_weight(gaussians);
   double length = -log_likelihood;
   for (const auto& gaussian : gaussians) {
     length += (parameters * std::log(count * gaussian.weight / total) + std::log(count)) / 2;
@@ -34,24 +34,28 @@ BaselineFit<Scalar, Dim> figueiredo_jain(const Points& points,
   detail::Baseline<Scalar, Dim> baseline(detail::as_source<Scalar>(points), options);
   const int parameters = detail::parameter_count(baseline.tiles().dim, options.covariance) - 1;
   const double count = baseline.sample.count;
+  // Of the data's: every component starts wide enough to compete for points.
   constexpr double starting_variance = 0.1;
   detail::Gaussians<Dim> best;
-  baseline.draw_seeds(options.max_components);
+  baseline.draw_seeds();
   baseline.start(options.max_components, starting_variance, best);
   detail::ComponentwiseEm<Scalar, Dim> em(baseline, best, parameters / 2.0);
   const auto& gaussians = em.gaussians();
 
   constexpr double longest = std::numeric_limits<double>::max();
+  bool best_converged = false;
   for (double shortest = longest;;) {
     double length = longest;
-    for (int i = 0; i < options.max_iterations; ++i) {
+    bool converged = false;
+    for (int i = 0; !converged && i < options.max_iterations; ++i) {
       ++baseline.report.iterations;
       const double log_likelihood = em.step(options.min_components);
       const double now = detail::message_length(gaussians, parameters, count, log_likelihood);
-      if (std::abs(std::exchange(length, now) - now) < options.tolerance * count) break;
+      converged = std::abs(std::exchange(length, now) - now) < options.tolerance * count;
     }
     if (length < shortest) {
       shortest = length;
+      best_converged = converged;
       best = gaussians;
     }
     if (gaussians.size() <= options.min_components) break;
@@ -59,8 +63,7 @@ BaselineFit<Scalar, Dim> figueiredo_jain(const Points& points,
     const auto lightest = std::min_element(gaussians.begin(), gaussians.end(), lighter);
     em.remove(static_cast<int>(lightest - gaussians.begin()));
   }
-  if (best.size() == options.max_components) baseline.report.stop = StopReason::max_components;
-  return baseline.finish(best);
+  return baseline.finish(best, best_converged);
 }
 
 }  // namespace fastgmm

@@ -1,3 +1,4 @@
+// The density of some of a mixture's axes.
 #pragma once
 
 #include <algorithm>

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <vector>
 
 #include "fastgmm/model/algebra_support.hpp"
@@ -40,11 +39,15 @@ class Regression {
   const Component<Scalar, Out>& predict(const Eigen::DenseBase<Derived>& input) {
     update(input);
     overall_ = gaussians_[heaviest_];
+    bool has_others = false;
     for (int k = 0; k < gaussians_.size(); ++k) {
       if (k != heaviest_ && gaussians_[k].weight > 0) {
         detail::merge(overall_, gaussians_[k], overall_);
+        has_others = true;
       }
     }
+    // Thin modes that lie far apart make a needle.
+    if (has_others) widen(overall_);
     prediction_.weight = 1;
     prediction_.mean = overall_.mean.template cast<Scalar>();
     prediction_.covariance = overall_.covariance.template cast<Scalar>();
@@ -74,6 +77,10 @@ class Regression {
 
   static constexpr double log_of_zero = kernel::log_of_zero<double>;
 
+  void widen(detail::Gaussian<Out>& output) {
+    output_whitening_.template compute_widening<Scalar>(output.covariance);
+  }
+
   template <int Dim>
   void add(const detail::Gaussian<Dim>& joint, const std::vector<int>& inputs,
            const std::vector<int>& outputs) {
@@ -95,7 +102,7 @@ class Regression {
       }
     }
     output.covariance -= expert.gain.lazyProduct(expert.gain.transpose());
-    detail::Whitening<Out>().template compute_widening<Scalar>(output.covariance);
+    widen(output);
     gaussians_.push_back(output);
     components_.push_back(output.template cast<Scalar>());
   }
@@ -114,8 +121,9 @@ class Regression {
       double distance = 0;
       for (int i = 0; i < dim; ++i) {
         double z = 0;
-        for (int j = 0; j <= i; ++j)
+        for (int j = 0; j <= i; ++j) {
           z += expert.whitening(i, j) * (input_(j) - expert.input_mean(j));
+        }
         output.mean += z * expert.gain.col(i);
         distance += z * z;
       }
@@ -137,6 +145,7 @@ class Regression {
   detail::Gaussians<Out> gaussians_;
   detail::List<Component<Scalar, Out>> components_;
   Vector<double, In> input_;
+  detail::Whitening<Out> output_whitening_;
   detail::Gaussian<Out> overall_;
   Component<Scalar, Out> prediction_;
   int heaviest_ = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <string>
 #include <utility>
 
 #include "fastgmm/model/algebra_support.hpp"
@@ -27,13 +28,18 @@ void require_independent_rows(const Matrix<double, Rows, Dim>& linear,
 
 template <int Dim>
 void require_semidefinite(const char* name, Matrix<double, Dim> covariance) {
-  // Allows for a product such as R Σ Rᵀ, computed in float.
-  constexpr double rounding = 1e-5;
-  const double slack = rounding * covariance.diagonal().maxCoeff();
-  const bool symmetric = (covariance - covariance.transpose()).maxCoeff() <= slack;
-  const bool negative = covariance.diagonal().minCoeff() < 0;
-  covariance.diagonal().array() += slack + 2 * std::numeric_limits<double>::min();
-  if (negative || !symmetric || !Whitening<Dim>().compute(covariance)) {
+  // Allows for a product such as R Σ Rᵀ, computed in float. Each axis is judged in its own units.
+  constexpr double rounding = 1e-4;
+  bool symmetric = true;
+  for (Index i = 0; i < covariance.rows(); ++i) {
+    covariance(i, i) += rounding * covariance(i, i) + 2 * std::numeric_limits<double>::min();
+    for (Index j = 0; j < i; ++j) {
+      const double difference = covariance(i, j) - covariance(j, i);
+      symmetric &=
+          difference * difference <= rounding * rounding * covariance(i, i) * covariance(j, j);
+    }
+  }
+  if (!symmetric || !Whitening<Dim>().compute(covariance)) {
     refuse(std::string(name) + " must be symmetric and positive semidefinite");
   }
 }
