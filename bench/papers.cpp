@@ -74,7 +74,9 @@ std::vector<Method<Dim>> methods(const Arguments& arguments, const Options& defa
 /// Every method gets the same draws. The log-likelihood is the textbook's, on the fitted points.
 void compare_on_mixtures(const Arguments& arguments, int size) {
   for (const auto& method : methods<2>(arguments, {})) {
-    Eigen::Array<double, 6, 1> sums = Eigen::Array<double, 6, 1>::Zero();
+    // In the order of the table's columns.
+    using Scores = Eigen::Array<double, 6, 1>;
+    Scores sums = Scores::Zero();
     support::Random random(static_cast<std::uint64_t>(size));
     for (int draw = 0; draw < arguments.draws; ++draw) {
       const support::Blobs truth = support::random_blobs(random, size, 2, arguments.separation);
@@ -83,7 +85,7 @@ void compare_on_mixtures(const Arguments& arguments, int size) {
       const examples::Stopwatch stopwatch;
       const auto [mixture, report] = method.fit(rounded);
       const double milliseconds = stopwatch.milliseconds();
-      sums += Eigen::Array<double, 6, 1>(
+      sums += Scores(
           mixture.size() == size ? 100 : 0, mixture.size(), report.iterations,
           support::log_densities(support::to_blobs(mixture), points).mean(),
           normalized_l2_distance(mixture, support::to_mixture<fastgmm::Mixture<float, 2>>(truth)),
@@ -153,7 +155,7 @@ void compare(Arguments arguments) {
   if (arguments.photos.empty()) arguments.photos.push_back(bench::bundled_photo);
   std::vector<examples::Path> sheets;
   for (const auto& photo : arguments.photos) {
-    bench::read_photo(photo);
+    bench::read_photo(photo);  // Refuses a bad file before the long runs.
     sheets.push_back(arguments.folder / (photo.stem().string() + "_methods.png"));
   }
   examples::require_safe_outputs(arguments.photos, sheets);
@@ -180,7 +182,8 @@ int main(int argc, char** argv) {
   Arguments arguments;
   CLI::App app("Redoes the papers' experiments, and prints them as Markdown tables.", "papers");
   app.add_option("photos", arguments.photos, "By default, the bundled photo");
-  app.add_option("--area-rate", arguments.area_rate, "For both presets");
+  app.add_option("--area-rate", arguments.area_rate, "For both presets")
+      ->check(CLI::NonNegativeNumber);
   app.add_option("--likelihood-rate", arguments.likelihood_rate, "For both presets")
       ->check(CLI::Range(0., 1.));
   app.add_option("--only", arguments.only, "Only the methods whose name contains this");
