@@ -53,7 +53,16 @@ struct PackedMixture {
     size = components;
     dim = axes;
     records.resize(size * record_size(dim));
-    columns.assign(skips_components(size, dim) ? (record_size(dim) + dim) * padded(size) : 0, 0);
+    columns.assign(column_values(size, dim), 0);
+  }
+
+  void reserve(int components, int axes) {
+    records.reserve(components * record_size(axes));
+    columns.reserve(column_values(components, axes));
+  }
+
+  static Index column_values(int components, int axes) {
+    return skips_components(components, axes) ? (record_size(axes) + axes) * padded(components) : 0;
   }
 
   /// Where the columns go on: each component's W for one axis alone.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fastgmm/learn/principal_axes.hpp"
 #include "fastgmm/learn/split.hpp"
 #include "fastgmm/learn/workbench.hpp"
 

@@ -98,12 +98,10 @@ class FloorEstimator {
     const auto tiles = sample.tiles.range();
     count_ = std::min(most, sample.size);
     values_.resize(count_ * tiles.dim);
-    const double stretch = static_cast<double>(sample.size) / static_cast<double>(count_);
     Index tile = 0;
     Index before = 0;
     for (Index i = 0; i < count_; ++i) {
-      const double place = static_cast<double>(i) + scatter(static_cast<std::uint64_t>(i));
-      const Index index = std::min(sample.size - 1, static_cast<Index>(place * stretch));
+      const Index index = spread_index(i, count_, sample.size);
       while (index >= before + tiles.counts[tile]) before += tiles.counts[tile++];
       for (int axis = 0; axis < tiles.dim; ++axis) {
         values_[axis * count_ + i] = tiles.rows(tile)[axis * kernel::row_stride + index - before];

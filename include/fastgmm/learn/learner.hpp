@@ -133,18 +133,16 @@ class Learner {
   }
 
   /// Goes through the motions with this many components, so that later calls allocate nothing.
-  /// It leaves them in `bench().best`.
   void rehearse(int components) {
     Workbench<Scalar, Dim>& work = bench();
     before_.reserve(components);
-    Population<Dim> kept = work.population;
+    const Population<Dim> kept = work.population;
     const Report report = work.report;
     search_.rehearse(components);
     work.population = kept;
     work.report = report;
-    kept = known.population;
-    known.population = work.best;
-    known.population = kept;
+    known.population.reserve(components);
+    packer_.reserve(components);
     for (Sample<Scalar>* sample : {&work.sample, &known.sample}) {
       if (sample->size == 0) sample->tiles.reset(work.sample.tiles.dim());
       sample->tiles.reserve(2 * kernel::tiles_for(plan.size));

@@ -45,6 +45,8 @@ class Merges {
  private:
   /// In prices: the most that neighbors are expected to win back after a merge.
   static constexpr double most_help = 4;
+  /// Components less separate than this share points.
+  static constexpr float nearby = 3;
 
   /// The log-likelihood lost on the pair's own points, less the price saved.
   double net_loss(const Pair& pair, Desk<Scalar, Dim>& desk) const {
@@ -162,21 +164,22 @@ class Merges {
     const double weight = total_weight(desk.before);
     desk.after = desk.before;
     desk.after.resize(kept);
+    // The neighbors start at rest with the pair whole, and far from it without.
+    constexpr int steps_with = 4;
+    constexpr int steps_without = 20;
     const double tolerance = 0.02 * desk.price.usual();
-    const double with = desk.em.converge(desk.before, points, 4, tolerance) - prices_[pair.b];
-    const double without = desk.em.converge(desk.after, points, 20, tolerance);
+    const double with =
+        desk.em.converge(desk.before, points, steps_with, tolerance) - prices_[pair.b];
+    const double without = desk.em.converge(desk.after, points, steps_without, tolerance);
     if (without <= with) return false;
-    const double correction = weight / total_weight(desk.after);
+    scale_weights(desk.after, weight);
     for (int i = 0; i < kept; ++i) {
-      desk.after[i].weight *= correction;
       gaussians[members[i]] = desk.after[i];
       touched_[members[i]] = true;
     }
     commit(pair, with - without);
     return true;
   }
-
-  static constexpr float nearby = 3;
 
   Workbench<Scalar, Dim>* bench_ = nullptr;
   const kernel::Buffer<Pair>* pairs_ = nullptr;

@@ -57,13 +57,7 @@ class Picker {
       input.points.decode(first, count, tile_.rows.data());
       if (input.weights != nullptr) input.weights->decode(first, count, given);
     } else {
-      // One from each of `looks` equal stretches, placed so that no period of the data shows.
-      const double stretch = static_cast<double>(total) / static_cast<double>(looks);
-      for (int i = 0; i < count; ++i) {
-        const double place =
-            static_cast<double>(first + i) + scatter(static_cast<std::uint64_t>(first + i));
-        indices_[i] = std::min(total - 1, static_cast<Index>(place * stretch));
-      }
+      for (int i = 0; i < count; ++i) indices_[i] = spread_index(first + i, looks, total);
       input.points.gather(indices_, count, tile_.rows.data());
       if (input.weights != nullptr) input.weights->gather(indices_, count, given);
     }

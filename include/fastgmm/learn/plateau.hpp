@@ -29,7 +29,8 @@ class Plateau {
     effort_ = effort;
     visits_ = failed_excursions_ = 0;
     may_chop_ = true;
-    forcing_again_ = aside_ = chopping_ = false;
+    forcing_again_ = false;
+    excursion_ = Excursion::forcing;
   }
 
   bool was_visited() const { return visits_ > 0; }
@@ -39,7 +40,9 @@ class Plateau {
     const int steps = bench_->steps_since_move;
     if (steps <= bench_->options.age_threshold) return false;
     // A mixture that is only passed through needs no precision.
-    const int most_steps = forcing_again_ || bench_->excess() > 0 ? 7 : 27;
+    constexpr int passing_steps = 7;
+    constexpr int settling_steps = 27;
+    const int most_steps = forcing_again_ || bench_->excess() > 0 ? passing_steps : settling_steps;
     return effort_ == Effort::grow || steps >= most_steps ||
            bench_->gain < bench_->tolerance(0.05 * std::max(1, bench_->population.size() / 12));
   }
@@ -75,21 +78,29 @@ class Plateau {
   }
 
  private:
+  enum class Excursion { forcing, removal, chop };
+
   static constexpr double lowest = std::numeric_limits<double>::lowest();
 
-  /// Ends one excursion from the best mixture and starts the next, until two in a row fail.
+  /// Ends one excursion from the best mixture and starts the next, until two that force
+  /// splits fail in a row.
   bool start_excursion() {
     const double score = bench_->score();
     const bool helped = score > bench_->best_score + 0.2 * bench_->price.usual();
-    failed_excursions_ = helped ? 0 : failed_excursions_ + (aside_ ? 0 : 1);
+    if (helped) {
+      failed_excursions_ = 0;
+    } else if (excursion_ == Excursion::forcing) {
+      ++failed_excursions_;
+    } else if (excursion_ == Excursion::chop) {
+      may_chop_ = false;
+    }
     bench_->keep_if_best(score);
-    may_chop_ = may_chop_ && (helped || !chopping_);
-    chopping_ = false;
-    aside_ = remove_weakest();
-    if (aside_) return true;
+    excursion_ = Excursion::removal;
+    if (remove_weakest()) return true;
     bench_->return_to_best();
-    aside_ = chopping_ = may_chop_ && chopper_.chop(*bench_, suspicious_surplus(), 1);
-    if (aside_) return true;
+    excursion_ = Excursion::chop;
+    if (may_chop_ && chopper_.chop(*bench_, suspicious_surplus(), 1)) return true;
+    excursion_ = Excursion::forcing;
     if (failed_excursions_ == 2) return false;
     choose_suspects();
     add_bulkiest();
@@ -166,9 +177,7 @@ class Plateau {
   int failed_excursions_ = 0;
   /// Some structure shows only two splits deep, so an excursion forces twice.
   bool forcing_again_ = false;
-  /// The excursion under way is a removal or a chop, whose failure does not count.
-  bool aside_ = false;
-  bool chopping_ = false;
+  Excursion excursion_ = Excursion::forcing;
   /// False once a chop has failed.
   bool may_chop_ = true;
 };

@@ -16,8 +16,12 @@ struct Fingerprint {
   double travel = 0;
 
   bool matches(const Fingerprint& now, double slack) const {
-    return std::abs(now.weight - weight) < 0.15 * slack * weight &&
-           std::abs(now.area - area) < 0.35 * slack && now.travel - travel < 0.25 * slack;
+    constexpr double weight_share = 0.15;
+    constexpr double area_change = 0.35;
+    constexpr double deviations = 0.25;
+    return std::abs(now.weight - weight) < weight_share * slack * weight &&
+           std::abs(now.area - area) < area_change * slack &&
+           now.travel - travel < deviations * slack;
   }
 };
 
@@ -55,6 +59,11 @@ struct Population {
   void begin() {
     histories.clear();
     while (histories.size() < size()) add_history();
+  }
+
+  void reserve(int components) {
+    gaussians.reserve(components);
+    histories.reserve(components);
   }
 
   Fingerprint fingerprint(int k) const {

@@ -20,6 +20,14 @@ inline double scatter(std::uint64_t key) {
   return static_cast<double>(static_cast<std::int64_t>(key >> 11U)) * 0x1p-53;
 }
 
+/// An index from the i-th of `count` equal stretches of `total`, placed so that no period of the
+/// data shows.
+inline Index spread_index(Index i, Index count, Index total) {
+  const double stretch = static_cast<double>(total) / static_cast<double>(count);
+  const double place = static_cast<double>(i) + scatter(static_cast<std::uint64_t>(i));
+  return std::min(total - 1, static_cast<Index>(place * stretch));
+}
+
 /// Points, and perhaps their weights.
 template <class Scalar>
 struct Input {

@@ -57,10 +57,10 @@ class Search {
     grow_to(bench.options.min_components);
   }
 
-  /// Sizes every part's memory for this many components, which it leaves in `bench.best`.
+  /// Sizes every part's memory for this many components.
   void rehearse(int components) {
     grow_to(components);
-    bench.best = bench.population;
+    bench.best.reserve(components);
     bench.em.step(bench.population.gaussians, bench.tiles());
     bench.population.remove_dead();
     list_all();

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "fastgmm/learn/birth.hpp"
+#include "fastgmm/learn/principal_axes.hpp"
 #include "fastgmm/learn/split.hpp"
 #include "fastgmm/learn/workbench.hpp"
 
@@ -26,18 +27,19 @@ class Trial {
     desk.em.step(parent_, points_);
     parent_likelihood_ = desk.em.evaluate(parent_, points_);
 
-    best_surplus_ = std::numeric_limits<double>::lowest();
+    best_surplus_ = lowest;
     if (!birth_only) try_splits();
     if (best_surplus_ <= 0) try_birth();
     // The own points are a sample, whose weight is not quite the component's.
-    const double correction = bench.population.gaussians[k].weight / total_weight(best_);
-    for (auto& child : best_) child.weight *= correction;
+    scale_weights(best_, bench.population.gaussians[k].weight);
     return best_surplus_;
   }
 
   const Gaussians<Dim>& children() const { return best_; }
 
  private:
+  static constexpr double lowest = std::numeric_limits<double>::lowest();
+
   /// Starts on the two longest axes, and as a core inside a halo, until one pays. The best goes on.
   void try_splits() {
     const Gaussian<Dim>& parent = parent_[0];
@@ -53,8 +55,7 @@ class Trial {
       }
     }
     if (best_surplus_ <= 0) {
-      split_off(parent, parent.mean, 0.5, 0.4, children_);
-      children_[0].covariance *= 1.6;
+      split_core_and_halo(parent, children_);
       compete(audition_steps);
     }
     const double tolerance = 0.01 * desk_->price.usual();
@@ -75,9 +76,8 @@ class Trial {
   }
 
   /// Runs a few steps on `children_`, which replace the best if they beat them and `least`.
-  void compete(int steps, double least = std::numeric_limits<double>::lowest()) {
-    double log_likelihood = 0;
-    for (int step = 0; step < steps; ++step) log_likelihood = desk_->em.step(children_, points_);
+  void compete(int steps, double least = lowest) {
+    const double log_likelihood = desk_->em.converge(children_, points_, steps, lowest);
     const double found = surplus(log_likelihood, children_);
     if (found <= std::max(best_surplus_, least)) return;
     best_surplus_ = found;

@@ -1,8 +1,6 @@
 // The algebra computes in double, and rounds once.
 #pragma once
 
-#include <algorithm>
-#include <type_traits>
 #include <utility>
 
 #include "fastgmm/model/mixture.hpp"
@@ -20,24 +18,6 @@ Mixture<Scalar, Dim> rounded_mixture(Gaussians<Dim> gaussians) {
     components.push_back(gaussian.template cast<Scalar>());
   }
   return Mixture<Scalar, Dim>(std::move(components));
-}
-
-/// Copies a row or column of `dim` values. False if one is not finite.
-template <class Derived, class Value>
-bool read_point(const Eigen::DenseBase<Derived>& point, int dim, Value* values) {
-  require_equal("the point's dimension", point.size(), dim);
-  require_equal("the point's shorter side", std::min(point.rows(), point.cols()), 1);
-  // Evaluating a block of a dynamic size would allocate.
-  constexpr bool in_memory = (Derived::Flags & Eigen::DirectAccessBit) != 0;
-  const std::conditional_t<in_memory, const Derived&, typename Derived::PlainObject> evaluated =
-      point.derived();
-  bool finite = true;
-  for (int axis = 0; axis < dim; ++axis) {
-    const bool is_row = point.rows() == 1;
-    values[axis] = static_cast<Value>(evaluated.coeff(is_row ? 0 : axis, is_row ? axis : 0));
-    finite &= kernel::is_finite(values[axis]);
-  }
-  return finite;
 }
 
 template <class Values>

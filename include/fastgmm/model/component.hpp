@@ -62,5 +62,11 @@ double total_weight(const Gaussians<Dim>& gaussians) {
   return total;
 }
 
+template <int Dim>
+void scale_weights(Gaussians<Dim>& gaussians, double new_total) {
+  const double factor = new_total / total_weight(gaussians);
+  for (Gaussian<Dim>& gaussian : gaussians) gaussian.weight *= factor;
+}
+
 }  // namespace detail
 }  // namespace fastgmm

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "fastgmm/model/one_point.hpp"
 #include "fastgmm/model/packing.hpp"
 #include "fastgmm/model/queries.hpp"
 
@@ -152,6 +153,12 @@ class Mixture {
   const kernel::PackedMixture<Scalar>& packed() const {
     if (empty()) detail::refuse("the mixture is empty: fit it, or build it from components");
     return packed_;
+  }
+
+  /// For the library's own use: makes room for `assign`.
+  void reserve(int components) {
+    components_.reserve(static_cast<std::size_t>(components));
+    packed_.reserve(components, dim());
   }
 
   /// For the library's own use: takes a learner's result into memory that it already has.

@@ -36,6 +36,8 @@ class Packer {
     }
   }
 
+  void reserve(int size) { constants_.reserve(size); }
+
   void end() {
     for (int k = 0; k < packed_->size; ++k) {
       *packed_->record(k) = static_cast<Scalar>(constants_[k] - packed_->offset);

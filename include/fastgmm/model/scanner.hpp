@@ -25,6 +25,14 @@ struct ScannedTile {
   }
   bool is_usable(int lane) const { return rows[dim * kernel::row_stride + lane] != 0; }
 
+  void gather(kernel::Path path, const PointSource<Scalar>& points, const Index* indices,
+              int size) {
+    fit(points.dim());
+    count = size;
+    points.gather(indices, count, rows.data());
+    usable = kernel::screen(path, rows.data(), dim, count);
+  }
+
   /// Fills `winners`.
   template <int Dim>
   void label(kernel::Path path, const kernel::PackedMixture<Scalar>& mixture,

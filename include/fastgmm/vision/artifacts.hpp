@@ -55,10 +55,7 @@ class ArtifactFinder {
   };
 
   void label(const Judge& judge, const Index* indices, int count) {
-    tile_.fit(3);
-    tile_.count = count;
-    judge.pixels.gather(indices, count, tile_.rows.data());
-    tile_.usable = kernel::screen(judge.path, tile_.rows.data(), 3, count);
+    tile_.gather(judge.path, judge.pixels, indices, count);
     tile_.label<3>(judge.path, judge.mixture);
     tile_.mark_unusable(tile_.winners.component, -1);
   }

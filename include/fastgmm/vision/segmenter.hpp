@@ -6,7 +6,7 @@
 
 #include "fastgmm/vision/label_book.hpp"
 #include "fastgmm/vision/light.hpp"
-#include "fastgmm/vision/teaching.hpp"
+#include "fastgmm/vision/untaught_pixels.hpp"
 
 namespace fastgmm {
 namespace detail {
@@ -18,7 +18,7 @@ class Segmenter {
   Segmenter() : Segmenter(SegmentOptions{}) {}
   explicit Segmenter(const SegmentOptions& options)
       : options_(options), learner_(color_learner<Scalar>(options)) {
-    result_.model.space = next_.space = options.color_space;
+    result_.model.space = options.color_space;
   }
 
   /// Goes on from a model, with its labels and its color space.
@@ -38,7 +38,7 @@ class Segmenter {
     }
     classes.begin();
     result_.model = model;
-    next_.white = model.white;
+    white_ = model.white;
   }
 
   /// Adapts to the frame, and labels it. The result lives in the Segmenter, and holds until the
@@ -59,10 +59,10 @@ class Segmenter {
                     component_limit);
     // The other taught colors must first be brought into this frame's light.
     if (!frozen_) learn(frame);
-    next_.white = white_for(frame);
+    white_ = white_for(frame);
     const Label label = book_.take();
     for (const Gaussian<3>& color : colors) taught_.push_back({label, color});
-    give_way(colors);
+    give_way(colors, learner_.known.population);
     publish();
     return label;
   }
@@ -99,9 +99,7 @@ class Segmenter {
   }
 
   /// The model keeps the units of its first frame.
-  float white_for(const ImageView& frame) const {
-    return result_.model.white > 0 ? result_.model.white : white_level(frame);
-  }
+  float white_for(const ImageView& frame) const { return white_ > 0 ? white_ : white_level(frame); }
 
   void learn(const ImageView& frame) {
     const ColorSpace space = options_.color_space;
@@ -130,25 +128,8 @@ class Segmenter {
     if (!warm_) warm_up();
     learner_.commit();
     std::swap(taught_, next_taught_);
-    next_.white = white_for(frame);
+    white_ = white_for(frame);
     publish();
-  }
-
-  /// Removes the classes that had formed on colors now taught.
-  void give_way(const Gaussians<3>& colors) {
-    Population<3>& classes = learner_.known.population;
-    MergeCost<3> cost;
-    Whitening<3> whitening;
-    for (Gaussian<3> color : colors) {
-      whitening.compute_widening<double>(color.covariance);
-      for (Gaussian<3>& rival : classes.gaussians) {
-        const bool inside =
-            whitening.squared_distance(rival.mean, color.mean) < taught_reach * taught_reach;
-        const bool no_wider = cost.area(rival) < whitening.log_determinant() + 3;
-        if (inside && no_wider && rival.weight < 3 * color.weight) rival.weight = 0;
-      }
-    }
-    classes.remove_dead();
   }
 
   /// Builds the model from the classes and the taught colors.
@@ -156,6 +137,10 @@ class Segmenter {
     const Population<3>& classes = learner_.known.population;
     book_.keep_only(classes.histories);
     copy_classes(classes, components_);
+    next_.space = options_.color_space;
+    next_.white = white_;
+    next_.mixture.reserve(warm_components);
+    next_.labels.reserve(warm_components);
     next_.labels.clear();
     next_.taught.clear();
     for (const History& history : classes.histories) {
@@ -172,18 +157,11 @@ class Segmenter {
       learner_.write(components_, next_.mixture);
     }
     std::swap(result_.model, next_);
-    next_.white = result_.model.white;
   }
 
   void warm_up() {
     learner_.rehearse(warm_components);
-    const Gaussians<3>& many = learner_.bench().best.gaussians;
-    components_ = many;
-    learner_.write(components_, next_.mixture);
-    const Mixture<Scalar, 3> current = result_.model.mixture;
-    result_.model.mixture = next_.mixture;
-    result_.model.mixture = current;
-    for (ColorModel* model : {&result_.model, &next_}) model->labels.reserve(warm_components);
+    components_.reserve(warm_components);
     artifacts_.reserve(warm_components, 2 * Index{options_.sample_size});
     book_.reserve(warm_components);
     light_.reserve(warm_components);
@@ -203,6 +181,7 @@ class Segmenter {
   Gaussians<3> components_;
   ColorModel next_;
   Segmentation result_;
+  float white_ = 0;
   bool frozen_ = false;
   bool warm_ = false;
 };

@@ -86,58 +86,26 @@ Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentO
   return kept;
 }
 
-/// A frame without the pixels that taught colors surely own, so that no other class forms on them.
-class UntaughtPixels final : public PointSource<float> {
- public:
-  /// Where the work is done. It serves one thread.
-  struct Scratch {
-    ScannedTile<float> tile;
-    kernel::PackedMixture<float> colors;
-    kernel::LabelRules<float> rules;
-    Packer<float, 3> packer;
-  };
-
-  UntaughtPixels(const PixelSource& pixels, const List<Taught>& taught, Scratch& scratch)
-      : PointSource(pixels.size(), 3), pixels_(pixels), scratch_(scratch) {
-    constexpr double core = 3.5;
-    scratch.packer.begin(scratch.colors, taught.size(), 3);
-    scratch.rules.components.assign(taught.size(),
-                                    {1, static_cast<float>(-core * core / 2 * kernel::log2_e)});
-    Whitening<3> whitening;
-    for (int k = 0; k < taught.size(); ++k) {
-      Gaussian<3> color = taught[k].gaussian;
-      whitening.compute_widening<float>(color.covariance);
-      scratch.packer.set(k, 1, 0, color.mean, whitening);
-    }
-    scratch.packer.end();
-  }
-
-  void decode(Index first, int count, float* rows) const override {
-    pixels_.decode(first, count, rows);
-    remove_taught(count, rows);
-  }
-  void gather(const Index* indices, int count, float* rows) const override {
-    pixels_.gather(indices, count, rows);
-    remove_taught(count, rows);
-  }
-
- private:
-  void remove_taught(int count, float* rows) const {
-    if (scratch_.colors.size == 0) return;
-    ScannedTile<float>& tile = scratch_.tile;
-    tile.fit(3);
-    tile.count = count;
-    for (int c = 0; c < 3; ++c)
-      std::copy_n(rows + c * kernel::row_stride, count, tile.rows.data() + c * kernel::row_stride);
-    kernel::screen(kernel::widest_path(), tile.rows.data(), 3, count);
-    tile.label<3>(kernel::widest_path(), scratch_.colors, &scratch_.rules);
-    for (int lane = 0; lane < count; ++lane) {
-      if (tile.winners.name[lane] != 0) rows[lane] = std::numeric_limits<float>::quiet_NaN();
+/// Removes the classes that had formed on colors now taught.
+template <int Three>
+void give_way(const Gaussians<Three>& colors, Population<Three>& classes) {
+  // A class that is much wider or heavier holds other things too.
+  constexpr double most_extra_area = 3;
+  constexpr double most_weight_ratio = 3;
+  MergeCost<Three> cost;
+  Whitening<Three> whitening;
+  for (Gaussian<Three> color : colors) {
+    whitening.template compute_widening<double>(color.covariance);
+    for (Gaussian<Three>& rival : classes.gaussians) {
+      const bool inside =
+          whitening.squared_distance(rival.mean, color.mean) < taught_reach * taught_reach;
+      if (inside && cost.area(rival) < whitening.log_determinant() + most_extra_area &&
+          rival.weight < most_weight_ratio * color.weight) {
+        rival.weight = 0;
+      }
     }
   }
-
-  const PixelSource& pixels_;
-  Scratch& scratch_;
-};
+  classes.remove_dead();
+}
 
 }  // namespace fastgmm::detail
