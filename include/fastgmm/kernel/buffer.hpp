@@ -6,6 +6,8 @@
 #include <new>
 #include <utility>
 
+#include "fastgmm/kernel/pack.hpp"
+
 namespace fastgmm::kernel {
 
 /// Uninitialized numbers that start on a cache line. It never gives memory back, so work of a
@@ -32,21 +34,12 @@ class Buffer {
 
   /// Keeps the contents.
   void reserve(std::ptrdiff_t capacity) {
-    if (capacity <= capacity_) return;
-    const std::size_t bytes = static_cast<std::size_t>(capacity) * sizeof(T);
-    std::size_t room = bytes + cache_line;
-    std::unique_ptr<void, Release> memory(::operator new(room));
-    void* start = memory.get();
-    auto* data = static_cast<T*>(std::align(cache_line, bytes, start, room));
-    std::copy_n(data_, size_, data);
-    memory_ = std::move(memory);
-    data_ = data;
-    capacity_ = capacity;
+    if (capacity > capacity_) grow(capacity);
   }
 
   /// Keeps the contents, up to the smaller size.
   T* resize(std::ptrdiff_t size) {
-    if (size > capacity_) reserve(std::max(size, 2 * capacity_));
+    if (size > capacity_) grow(size);
     size_ = size;
     return data_;
   }
@@ -75,6 +68,20 @@ class Buffer {
   struct Release {
     void operator()(void* memory) const { ::operator delete(memory); }
   };
+
+  /// Out of line, as a copy at every call would be much of a user's compile time.
+  FASTGMM_NOINLINE void grow(std::ptrdiff_t least) {
+    const std::ptrdiff_t capacity = std::max(least, 2 * capacity_);
+    const std::size_t bytes = static_cast<std::size_t>(capacity) * sizeof(T);
+    std::size_t room = bytes + cache_line;
+    std::unique_ptr<void, Release> memory(::operator new(room));
+    void* start = memory.get();
+    auto* data = static_cast<T*>(std::align(cache_line, bytes, start, room));
+    std::copy_n(data_, size_, data);
+    memory_ = std::move(memory);
+    data_ = data;
+    capacity_ = capacity;
+  }
 
   std::unique_ptr<void, Release> memory_;
   T* data_ = nullptr;

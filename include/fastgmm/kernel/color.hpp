@@ -32,41 +32,36 @@ inline constexpr YuvMatrix full_yuv{0,
                                     YuvMatrix::fixed(0.714136),
                                     YuvMatrix::fixed(1.772)};
 
-/// Turns words that hold three bytes into rows of R, G and B.
-struct UnpackBytes {
+/// From rows of Y, U and V to rows of R, G and B, each of them a whole number up to 255.
+struct ConvertYuv {
   using Scalar = float;
 
-  const std::int32_t* words;
-  int count;
-  /// Where R, G and B lie in a word, in bits; or Y, U and V if `yuv` is set.
-  std::array<int, 3> shifts;
-  const YuvMatrix* yuv;
   float* rows;
+  int count;
+  YuvMatrix matrix;
 
   template <class P>
   FASTGMM_INLINE void run() {
     using I = Pack<std::int32_t, P::width>;
-    const UnpackBytes job = *this;
-    const YuvMatrix m = yuv != nullptr ? *yuv : YuvMatrix{};
-    for (int lane = 0; lane < job.count; lane += P::width) {
-      const I word = I::load(job.words + lane);
+    const auto [at, size, m] = *this;
+    for (int lane = 0; lane < size; lane += P::width) {
       I channel[3];
       FASTGMM_UNROLL
-      for (std::size_t c = 0; c < 3; ++c) channel[c] = (word >> job.shifts[c]) & I::all(255);
-      if (job.yuv != nullptr) {
-        const I y = larger(channel[0] - I::all(m.black), I::all(0)) * I::all(m.luma) +
-                    I::all(1 << (YuvMatrix::bits - 1));
-        const I u = channel[1] - I::all(128);
-        const I v = channel[2] - I::all(128);
-        channel[0] = y + v * I::all(m.red_v);
-        channel[1] = y - u * I::all(m.green_u) - v * I::all(m.green_v);
-        channel[2] = y + u * I::all(m.blue_u);
-        FASTGMM_UNROLL
-        for (I& c : channel) c = smaller(larger(c >> YuvMatrix::bits, I::all(0)), I::all(255));
+      for (int c = 0; c < 3; ++c) {
+        channel[c] = P::load(at + c * row_stride + lane).template to<std::int32_t>();
       }
+      const I y = larger(channel[0] - I::all(m.black), I::all(0)) * I::all(m.luma) +
+                  I::all(1 << (YuvMatrix::bits - 1));
+      const I u = channel[1] - I::all(128);
+      const I v = channel[2] - I::all(128);
+      channel[0] = y + v * I::all(m.red_v);
+      channel[1] = y - u * I::all(m.green_u) - v * I::all(m.green_v);
+      channel[2] = y + u * I::all(m.blue_u);
       FASTGMM_UNROLL
-      for (int c = 0; c < 3; ++c)
-        channel[c].template to<float>().store(job.rows + c * row_stride + lane);
+      for (int c = 0; c < 3; ++c) {
+        const I level = smaller(larger(channel[c] >> YuvMatrix::bits, I::all(0)), I::all(255));
+        level.template to<float>().store(at + c * row_stride + lane);
+      }
     }
   }
 };

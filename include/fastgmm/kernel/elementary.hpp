@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "fastgmm/kernel/pack.hpp"
+#include "fastgmm/kernel/avx512.hpp"
 
 namespace fastgmm::kernel {
 
@@ -43,20 +43,32 @@ inline constexpr std::array<double, 12> exp2_double = {
     1.52525808361256483e-5,  1.54035251721506193e-4, 1.33335580350881713e-3, 9.6181291062413309e-3,
     5.55041086647328493e-2,  2.40226506959098497e-1, 6.931471805599453e-1,   1};
 
+template <class P>
+FASTGMM_INLINE P exp2_of_fraction(const P& fraction) {
+  if constexpr (std::is_same_v<typename P::Scalar, float>) {
+    return polynomial(fraction, exp2_float);
+  } else {
+    return polynomial(fraction, exp2_double);
+  }
+}
+
 /// 2^x, for x <= 0 and above the type's smallest exponent. Exact where x is whole.
 template <class T, int Width>
 FASTGMM_INLINE Pack<T, Width> exp2(const Pack<T, Width>& x) {
-  const auto whole = x.template to<std::int32_t>();
-  const auto fraction = x - whole.template to<T>();
-  Pack<T, Width> power;
-  if constexpr (std::is_same_v<T, float>) {
-    power = polynomial(fraction, exp2_float);
+  if constexpr (sizeof x == 64) {
+    Pack<T, Width> fraction;
+    less_ceiling(x, fraction);
+    auto power = exp2_of_fraction(fraction);
+    scale_by(power, x - fraction);
+    return power;
   } else {
-    power = polynomial(fraction, exp2_double);
+    const auto whole = x.template to<std::int32_t>();
+    const auto power = exp2_of_fraction(x - whole.template to<T>());
+    using Unsigned = std::make_unsigned_t<BitsOf<T>>;
+    const auto exponent = whole.template to<BitsOf<T>>().template as<Unsigned>()
+                          << fraction_bits<T>;
+    return (power.template as<Unsigned>() + exponent).template as<T>();
   }
-  using Unsigned = std::make_unsigned_t<BitsOf<T>>;
-  const auto exponent = whole.template to<BitsOf<T>>().template as<Unsigned>() << fraction_bits<T>;
-  return (power.template as<Unsigned>() + exponent).template as<T>();
 }
 
 /// The series of log2((1 + s) / (1 - s)) / s in s², long enough for |s| < 0.172.

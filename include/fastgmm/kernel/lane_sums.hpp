@@ -11,14 +11,7 @@ namespace fastgmm::kernel {
 template <int Half, int Offset, class T, int Width, int... Lane>
 FASTGMM_INLINE Pack<T, Width> take_halves(const Pack<T, Width>& a, const Pack<T, Width>& b,
                                           std::integer_sequence<int, Lane...>) {
-#if defined(__clang__)
-  return {__builtin_shufflevector(a.lanes, b.lanes,
-                                  (Lane / Half * 2 * Half + Lane % Half + Offset)...)};
-#elif FASTGMM_HAS_VECTORS
-  using Indices = typename Pack<BitsOf<T>, Width>::Lanes;
-  return {__builtin_shuffle(a.lanes, b.lanes,
-                            Indices{(Lane / Half * 2 * Half + Lane % Half + Offset)...})};
-#endif
+  return shuffle<(Lane / Half * 2 * Half + Lane % Half + Offset)...>(a, b);
 }
 
 /// Each pack holds groups of `Group` lanes. Writes the sum of every group, in order, to `sums`,

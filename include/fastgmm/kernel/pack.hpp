@@ -13,11 +13,15 @@
 #define FASTGMM_INLINE_LAMBDA __attribute__((always_inline))
 #define FASTGMM_INLINE inline FASTGMM_INLINE_LAMBDA
 #define FASTGMM_UNROLL _Pragma("GCC unroll 16")
+#define FASTGMM_UNROLL_FEW _Pragma("GCC unroll 4")
+#define FASTGMM_NOINLINE __attribute__((noinline))
 #else
 #define FASTGMM_HAS_VECTORS 0
 #define FASTGMM_INLINE_LAMBDA
 #define FASTGMM_INLINE inline
 #define FASTGMM_UNROLL
+#define FASTGMM_UNROLL_FEW
+#define FASTGMM_NOINLINE
 #endif
 
 #if FASTGMM_HAS_VECTORS && defined(__x86_64__)
@@ -151,6 +155,16 @@ FASTGMM_INLINE P smaller(const P& a, const P& b) {
 template <class P>
 FASTGMM_INLINE P magnitude(const P& a) {
   return larger(a, P::all(0) - a);
+}
+
+/// The given lanes, where those of b follow those of a.
+template <int... Lane, class T, int Width>
+FASTGMM_INLINE Pack<T, Width> shuffle(const Pack<T, Width>& a, const Pack<T, Width>& b) {
+#if defined(__clang__)
+  return {__builtin_shufflevector(a.lanes, b.lanes, Lane...)};
+#elif FASTGMM_HAS_VECTORS
+  return {__builtin_shuffle(a.lanes, b.lanes, typename Pack<BitsOf<T>, Width>::Lanes{Lane...})};
+#endif
 }
 
 enum class Fold { sum, largest, smallest };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 
 #include "fastgmm/kernel/buffer.hpp"
 
@@ -12,6 +13,8 @@ using Index = std::ptrdiff_t;
 
 /// Small enough that a tile and its responsibilities stay in the first-level cache.
 inline constexpr int tile_points = 256;
+/// A point's place in its tile.
+using Lane = std::uint8_t;
 /// Not a power of two, so that rows fall in different cache sets.
 inline constexpr Index row_stride = tile_points + 16;
 /// The kernel reads whole pairs of the widest vectors.
@@ -25,6 +28,20 @@ template <class T>
 void pad_rows(T* rows, int row_count, int count) {
   for (int row = 0; row < row_count; ++row, rows += row_stride) {
     std::fill(rows + count, rows + padded(count), rows[count - 1]);
+  }
+}
+
+/// Copies the given lanes of `dim` rows to the start of others.
+template <int Dim, class T>
+void copy_lanes(const T* from, int dim, const Lane* lanes, int count, T* to) {
+  // A few rows at a time, so that a short list pays for the end of its loop less often.
+  constexpr int together = Dim > 0 && Dim <= 4 ? Dim : 1;
+  for (int row = 0; row < dim; row += together) {
+    for (int i = 0; i < count; ++i) {
+      const T* point = from + row * row_stride + lanes[i];
+      FASTGMM_UNROLL
+      for (int j = 0; j < together; ++j) to[(row + j) * row_stride + i] = point[j * row_stride];
+    }
   }
 }
 
@@ -78,17 +95,15 @@ class Tiles {
   }
 
   /// Appends the given lanes of another tile, with new weights.
-  void append(const T* from, const int* lanes, const T* new_weights, int count) {
+  template <int Dim>
+  void append(const T* from, const Lane* lanes, const T* new_weights, int count) {
     while (count > 0) {
       if (!open_) add_tile(0);
       int& used = counts_[size() - 1];
       const int taken = std::min(count, tile_points - used);
       T* to = rows(size() - 1) + used;
-      for (int axis = 0; axis < dim_; ++axis, to += row_stride) {
-        const T* row = from + axis * row_stride;
-        for (int i = 0; i < taken; ++i) to[i] = row[lanes[i]];
-      }
-      std::copy_n(new_weights, taken, to);
+      copy_lanes<Dim>(from, dim_, lanes, taken, to);
+      std::copy_n(new_weights, taken, to + dim_ * row_stride);
       used += taken;
       open_ = used < tile_points;
       lanes += taken;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fastgmm/kernel/select.hpp"
 #include "fastgmm/learn/em.hpp"
 
 namespace fastgmm::detail {
@@ -57,7 +58,13 @@ class Birthplace {
     count_ = 0;
     for (Index tile = 0; tile < points.size; ++tile) {
       const Scalar* log_density = em.expect(points, tile).log_density();
-      for (int lane = 0; lane < points.counts[tile]; ++lane) {
+      alignas(64) Scalar bars[kernel::tile_points];
+      std::fill_n(bars, kernel::tile_points, bar);
+      kernel::Lane lanes[kernel::tile_points];
+      const int below =
+          kernel::select_greater(em.executor.path, bars, log_density, points.counts[tile], lanes);
+      for (int i = 0; i < below; ++i) {
+        const int lane = lanes[i];
         if (log_density[lane] >= bar) continue;
         int at = count_;
         for (; at > 0 && worst_[at - 1].log_density > log_density[lane]; --at)

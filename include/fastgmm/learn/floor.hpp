@@ -97,7 +97,7 @@ class FloorEstimator {
     constexpr Index most = 384;
     const auto tiles = sample.tiles.range();
     count_ = std::min(most, sample.size);
-    values_.resize(count_ * tiles.dim);
+    values_.assign(count_ * tiles.dim + kernel::lane_group, 0);
     Index tile = 0;
     Index before = 0;
     for (Index i = 0; i < count_; ++i) {

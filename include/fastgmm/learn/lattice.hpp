@@ -10,27 +10,31 @@
 namespace fastgmm::detail {
 
 /// On a lattice, squared distances are whole multiples of the step's square. Returns that step, or
-/// 0. Axis j of point i is `values[j * count + i]`.
+/// 0. Axis j of point i is `values[j * count + i]`, and a group of padding follows.
 template <class Scalar>
 double lattice_step(const Scalar* values, kernel::Index count, int dim) {
   constexpr int most = 128;
   constexpr int fewest_witnesses = 8;
   const int size = static_cast<int>(std::min<kernel::Index>(most, count));
+  constexpr Scalar far = std::numeric_limits<Scalar>::max();
   Scalar nearest[most];
-  std::fill_n(nearest, most, std::numeric_limits<Scalar>::max());
-  for (int i = 0; i < size; ++i) {
-    // A constant count lets -O2 vectorize.
-    Scalar squared[most] = {};
-    for (int axis = 0; axis < dim; ++axis) {
-      Scalar row[most] = {};
-      std::copy_n(values + axis * count, size, row);
-      const Scalar own = row[i];
-      for (int j = 0; j < most; ++j) squared[j] += (row[j] - own) * (row[j] - own);
+  for (int first = 0; first < size; first += kernel::lane_group) {
+    // A constant count and local sums let -O2 vectorize.
+    Scalar least[kernel::lane_group];
+    std::fill_n(least, kernel::lane_group, far);
+    for (int i = 0; i < size; ++i) {
+      Scalar squared[kernel::lane_group] = {};
+      for (int axis = 0; axis < dim; ++axis) {
+        const Scalar* row = values + axis * count + first;
+        const Scalar own = values[axis * count + i];
+        FASTGMM_UNROLL
+        for (int j = 0; j < kernel::lane_group; ++j) squared[j] += (row[j] - own) * (row[j] - own);
+      }
+      for (int j = 0; j < kernel::lane_group; ++j) {
+        least[j] = std::min(least[j], squared[j] > 0 ? squared[j] : far);
+      }
     }
-    for (int j = 0; j < most; ++j) {
-      const Scalar other = squared[j] > 0 ? squared[j] : std::numeric_limits<Scalar>::max();
-      nearest[j] = std::min(nearest[j], other);
-    }
+    std::copy_n(least, kernel::lane_group, nearest + first);
   }
   const double unit = *std::min_element(nearest, nearest + size);
   int witnesses = 0;

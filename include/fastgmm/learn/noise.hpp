@@ -20,7 +20,7 @@ class NoiseLimit {
     const Index dim = covariance.rows();
     scaled_ = covariance;
     for (Index i = 0; i < dim; ++i) scaled_(i, i) -= variance(i);
-    if (whitening_.compute(scaled_)) return;
+    if (whitening_.factor(scaled_)) return;
     unit_.resize(dim);
     // An axis without noise takes a unit so small that raising it changes nothing.
     for (Index i = 0; i < dim; ++i)

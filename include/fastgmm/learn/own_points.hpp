@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
+#include "fastgmm/kernel/select.hpp"
 #include "fastgmm/learn/em.hpp"
 
 namespace fastgmm::detail {
@@ -16,6 +18,7 @@ class OwnPoints {
   void find(Em<Scalar, Dim>& em, Gaussians<Dim>& gaussians, const kernel::TileRange<Scalar>& tiles,
             const bool* wanted) {
     source_ = tiles;
+    path_ = em.executor.path;
     kernel::Workers& workers = em.executor.workers;
     const bool shared =
         workers.shares(kernel::operations(em.pack(gaussians), tiles.size * kernel::tile_points));
@@ -40,8 +43,8 @@ class OwnPoints {
     gathered.reset(source_.dim);
     for (int i = 0; i < count; ++i) {
       for_each_run(components[i],
-                   [&](Index tile, const int* lanes, const Scalar* weights, int size) {
-                     gathered.append(source_.rows(tile), lanes, weights, size);
+                   [&](Index tile, const kernel::Lane* lanes, const Scalar* weights, int size) {
+                     gathered.template append<Dim>(source_.rows(tile), lanes, weights, size);
                    });
     }
     gathered.close();
@@ -53,7 +56,7 @@ class OwnPoints {
   /// once it passes `enough`.
   double loss_without(int k, double enough) const {
     double loss = 0;
-    for_each_run(k, [&](Index tile, const int* lanes, const Scalar* weights, int size) {
+    for_each_run(k, [&](Index tile, const kernel::Lane* lanes, const Scalar* weights, int size) {
       for (int i = 0; i < size && loss <= enough; ++i) {
         const double responsibility = weights[i] / source_.weights(tile)[lanes[i]];
         const bool alone = responsibility > 0.99999;
@@ -85,7 +88,7 @@ class OwnPoints {
   struct Part {
     kernel::Buffer<Run> runs;
     kernel::Buffer<Index> last_run;
-    kernel::Buffer<int> lanes;
+    kernel::Buffer<kernel::Lane> lanes;
     kernel::Buffer<Scalar> weights;
   };
 
@@ -103,29 +106,30 @@ class OwnPoints {
   void list_tile(kernel::Posterior<Scalar>& posterior, Index tile, const bool* wanted,
                  Part& part) const {
     constexpr std::uint32_t golden = 0x9E3779B9U;
+    // The padding has no weight.
+    constexpr Scalar tiny = std::numeric_limits<Scalar>::min();
     const int size = source_.counts[tile];
     const Scalar* weights = source_.weights(tile);
     const Scalar* scale = posterior.scale();
     // A point is listed where its share is above its lot.
-    Scalar lots[kernel::tile_points];
+    alignas(64) Scalar lots[kernel::tile_points];
     auto phase = static_cast<std::uint32_t>(tile * kernel::tile_points) * golden;
-    for (int i = 0; i < size; ++i, phase += golden) {
-      lots[i] = weights[i] / scale[i] * static_cast<Scalar>(phase >> 8U) * (least / (1 << 24));
+    for (int group = 0; group < size; group += kernel::lane_group) {
+      // A constant count lets -O2 vectorize.
+      for (int i = group; i < group + kernel::lane_group; ++i, phase += golden) {
+        const auto chance = static_cast<Scalar>(static_cast<std::int32_t>(phase >> 8U));
+        lots[i] = weights[i] / (scale[i] + tiny) * chance * (least / (1 << 24));
+      }
     }
     for (int turn = 0; turn < posterior.turns; ++turn) {
       const int k = posterior.component(turn);
       if (wanted != nullptr && !wanted[k]) continue;
       const Index first =
           part.runs.empty() ? 0 : part.runs.end()[-1].first + part.runs.end()[-1].count;
-      int* lanes = part.lanes.resize(first + kernel::tile_points) + first;
+      kernel::Lane* lanes = part.lanes.resize(first + kernel::tile_points) + first;
       Scalar* out = part.weights.resize(first + kernel::tile_points) + first;
       const Scalar* share = posterior.share(turn);
-      int count = 0;
-      FASTGMM_UNROLL
-      for (int i = 0; i < size; ++i) {
-        lanes[count] = i;
-        count += static_cast<int>(share[i] > lots[i]);
-      }
+      const int count = kernel::select_greater(path_, share, lots, size, lanes);
       for (int i = 0; i < count; ++i)
         out[i] = std::max(share[lanes[i]] * scale[lanes[i]], least * weights[lanes[i]]);
       if (count > 0)
@@ -135,6 +139,7 @@ class OwnPoints {
   }
 
   kernel::TileRange<Scalar> source_;
+  kernel::Path path_ = kernel::Path::scalar;
   List<Part> parts_;
   int part_count_ = 0;
 };

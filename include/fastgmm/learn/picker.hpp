@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "fastgmm/kernel/select.hpp"
 #include "fastgmm/learn/sample.hpp"
 
 namespace fastgmm::detail {
@@ -100,16 +101,13 @@ class Picker {
         }
         pick_unweighted();
       }
-      int lanes[kernel::tile_points];
-      int count = 0;
-      for (int i = 0; i < tile_.count; ++i) {
-        lanes[count] = i;
-        count += static_cast<int>(picked_[i] > 0);
-      }
+      kernel::Lane lanes[kernel::tile_points];
+      const int count =
+          kernel::select_greater(rule.path, picked_, kernel::zero_row<Scalar>, tile_.count, lanes);
       for (int i = 0; i < count; ++i) tally.kept.add(picked_[i] = picked_[lanes[i]]);
       for (int i = 0; indices != nullptr && i < count; ++i)
         indices->push_back(in_order ? first + lanes[i] : indices_[lanes[i]]);
-      tiles.append(tile_.rows.data(), lanes, picked_, count);
+      tiles.template append<Dim>(tile_.rows.data(), lanes, picked_, count);
       tally.size += count;
     }
     tiles.close();

@@ -86,7 +86,7 @@ class Price {
   }
 
   double log_joint(const Gaussian<Dim>& gaussian, const Vector<double, Dim>& at) {
-    if (gaussian.weight == 0 || !whitening_.compute(gaussian.covariance)) {
+    if (gaussian.weight == 0 || !whitening_.factor(gaussian.covariance)) {
       return std::numeric_limits<double>::lowest() / 2;
     }
     return std::log(gaussian.weight) + whitening_.log_peak() -

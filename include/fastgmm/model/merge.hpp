@@ -30,7 +30,7 @@ template <int Dim>
 class MergeCost {
  public:
   double area(const Gaussian<Dim>& gaussian) {
-    if (!whitening_.compute(gaussian.covariance)) {
+    if (!whitening_.factor(gaussian.covariance)) {
       merged_ = gaussian;
       whitening_.template compute_widening<double>(merged_.covariance);
     }

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <type_traits>
 
+#include "fastgmm/kernel/elementary.hpp"
 #include "fastgmm/kernel/log_joint.hpp"
-#include "fastgmm/model/component.hpp"
-#include "fastgmm/model/errors.hpp"
+#include "fastgmm/model/as_source.hpp"
 
 namespace fastgmm::detail {
 
@@ -17,9 +17,8 @@ bool read_point(const Eigen::DenseBase<Derived>& point, int dim, Value* values) 
   require_equal("the point's dimension", point.size(), dim);
   require_equal("the point's shorter side", std::min(point.rows(), point.cols()), 1);
   // Evaluating a block of a dynamic size would allocate.
-  constexpr bool in_memory = (Derived::Flags & Eigen::DirectAccessBit) != 0;
-  const std::conditional_t<in_memory, const Derived&, typename Derived::PlainObject> evaluated =
-      point.derived();
+  const std::conditional_t<is_in_memory<Derived>, const Derived&, typename Derived::PlainObject>
+      evaluated = point.derived();
   bool finite = true;
   for (int axis = 0; axis < dim; ++axis) {
     const bool is_row = point.rows() == 1;

@@ -4,7 +4,7 @@
 #include "fastgmm/kernel/executor.hpp"
 #include "fastgmm/kernel/label_pass.hpp"
 #include "fastgmm/kernel/screen.hpp"
-#include "fastgmm/model/point_source.hpp"
+#include "fastgmm/model/as_source.hpp"
 
 namespace fastgmm::detail {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "fastgmm/kernel/elementary.hpp"
 #include "fastgmm/model/component.hpp"
@@ -16,35 +17,58 @@ class Whitening {
  public:
   /// Reads the upper triangle. False where the covariance is not positive definite.
   bool compute(const Matrix<double, Dim>& covariance) {
+    if (!factor(covariance)) return false;
     const Index dim = covariance.rows();
-    rows_.resize(dim, dim);
     precision_.resize(dim);
-    variance_.resize(dim);
-    // First M Σ Mᵀ = diag(pivots), with a unit diagonal in M; `precision_` holds 1 / pivot.
-    log_determinant_ = 0;
+    FASTGMM_UNROLL_FEW
     for (Index i = 0; i < dim; ++i) {
-      double pivot = variance_(i) = covariance(i, i);
-      for (Index k = 0; k < i; ++k) rows_(k, i) = 0;
-      rows_(i, i) = 1;
-      for (Index j = 0; j < i; ++j) {
-        double shared = 0;
-        for (Index k = 0; k <= j; ++k) shared += rows_(k, j) * covariance(k, i);
-        const double slope = shared * precision_(j);
-        pivot -= slope * shared;
-        for (Index k = 0; k <= j; ++k) rows_(k, i) -= slope * rows_(k, j);
-      }
-      if (!kernel::is_finite(pivot) || pivot < std::numeric_limits<double>::min()) return false;
-      precision_(i) = 1 / pivot;
-      log_determinant_ += std::log(pivot);
-    }
-    for (Index i = 0; i < dim; ++i) {
-      const double scale = std::sqrt(precision_(i));
+      const double scale = std::sqrt(std::exchange(row_weights_(i), 1));
       precision_(i) = 0;
+      FASTGMM_UNROLL_FEW
       for (Index k = 0; k <= i; ++k) {
         rows_(k, i) *= scale;
         precision_(k) += rows_(k, i) * rows_(k, i);
       }
     }
+    return true;
+  }
+
+  /// The first half of `compute`, which is enough for determinants and `squared_distance`: it finds
+  /// the M with a unit diagonal for which M Σ Mᵀ = diag(pivots).
+  bool factor(const Matrix<double, Dim>& covariance) {
+    const Index dim = covariance.rows();
+    rows_.resize(dim, dim);
+    row_weights_.resize(dim);
+    variance_.resize(dim);
+    // One logarithm serves for all the pivots whose product stays far from overflow.
+    constexpr double largest_product = 1e150;
+    double product = 1;
+    double logarithms = 0;
+    FASTGMM_UNROLL_FEW
+    for (Index i = 0; i < dim; ++i) {
+      double pivot = variance_(i) = covariance(i, i);
+      for (Index k = 0; k < i; ++k) rows_(k, i) = 0;
+      rows_(i, i) = 1;
+      FASTGMM_UNROLL_FEW
+      for (Index j = 0; j < i; ++j) {
+        double shared = 0;
+        FASTGMM_UNROLL_FEW
+        for (Index k = 0; k <= j; ++k) shared += rows_(k, j) * covariance(k, i);
+        const double slope = shared * row_weights_(j);
+        pivot -= slope * shared;
+        FASTGMM_UNROLL_FEW
+        for (Index k = 0; k <= j; ++k) rows_(k, i) -= slope * rows_(k, j);
+      }
+      if (!kernel::is_finite(pivot) || pivot < std::numeric_limits<double>::min()) return false;
+      row_weights_(i) = 1 / pivot;
+      const double next = product * pivot;
+      if (next < largest_product && next > 1 / largest_product) {
+        product = next;
+      } else {
+        logarithms += std::log(pivot);
+      }
+    }
+    log_determinant_ = logarithms + std::log(product);
     return true;
   }
 
@@ -91,7 +115,7 @@ class Whitening {
       for (Index k = 0; k <= i; ++k) {
         z += rows_(k, i) * (static_cast<double>(a(k)) - static_cast<double>(b(k)));
       }
-      sum += z * z;
+      sum += z * z * row_weights_(i);
     }
     return sum;
   }
@@ -124,6 +148,8 @@ class Whitening {
  private:
   /// Column i holds row i of W.
   Matrix<double, Dim> rows_;
+  /// 1 / pivot after `factor`, and 1 once the rows are scaled.
+  Vector<double, Dim> row_weights_;
   Vector<double, Dim> variance_;
   Vector<double, Dim> precision_;
   double log_determinant_ = 0;

@@ -1,10 +1,12 @@
 // An image as points: pixel (x, y) is point y × width + x.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
 
 #include "fastgmm/kernel/color.hpp"
+#include "fastgmm/kernel/strided.hpp"
 #include "fastgmm/model/point_source.hpp"
 #include "fastgmm/vision/color_space.hpp"
 
@@ -16,7 +18,9 @@ class PixelSource final : public PointSource<float> {
       : PointSource(Index{image.width()} * image.height(), 3),
         image_(image),
         space_(space),
-        path_(path) {
+        path_(path),
+        width_(is_one_row(image) ? static_cast<int>(size()) : image.width()),
+        per_width_(is_one_row(image) ? 0 : (std::int64_t{1} << reciprocal_bits) / width_ + 1) {
     require_between("the color space", static_cast<int>(space), 0,
                     static_cast<int>(ColorSpace::chromaticity));
   }
@@ -41,131 +45,139 @@ class PixelSource final : public PointSource<float> {
   }
 
   void decode(Index first, int count, float* rows) const override {
-    read(count, rows, [this, first, count](const auto& take) {
-      const auto width = static_cast<unsigned>(image_.width());
-      int y = static_cast<int>(static_cast<unsigned>(first) / width);
-      int x = static_cast<int>(static_cast<unsigned>(first) % width);
-      for (int lane = 0; lane < count; x = 0, ++y) {
-        const int length = std::min(count - lane, image_.width() - x);
-        take(x, y, length, lane);
-        lane += length;
-      }
-    });
+    const Place start = place_of(first);
+    for_each_run(start, count,
+                 [&](Place place, int length, int lane) { read_run(place, length, rows + lane); });
+    convert(count, rows);
+    if (image_.mask().data == nullptr) return;
+    for_each_run(start, count,
+                 [&](Place place, int length, int lane) { hide(place, length, rows + lane); });
   }
 
   void gather(const Index* indices, int count, float* rows) const override {
-    read(count, rows, [this, indices, count](const auto& take) {
-      // Division by multiplication, exact within the limits on an image's size.
-      constexpr int bits = 44;
-      const std::int64_t width = image_.width();
-      const std::int64_t reciprocal = (std::int64_t{1} << bits) / width + 1;
-      for (int lane = 0; lane < count; ++lane) {
-        const std::int64_t y = indices[lane] * reciprocal >> bits;
-        take(static_cast<int>(indices[lane] - y * width), static_cast<int>(y), 1, lane);
-      }
-    });
+    Place places[kernel::tile_points];
+    for (int i = 0; i < count; ++i) places[i] = place_of(indices[i]);
+    read_pixels(places, count, rows);
+    convert(count, rows);
+    for (int i = 0; image_.mask().data != nullptr && i < count; ++i) hide(places[i], 1, rows + i);
   }
 
  private:
-  /// `for_each_run(take)` calls `take(x, y, length, lane)` for each stretch of a row.
-  template <class Runs>
-  void read(int count, float* rows, const Runs& for_each_run) const {
-    if (image_.value_bytes() == 1) {
-      read_bytes(count, rows, for_each_run);
-    } else if (image_.value_bytes() == 2) {
-      read_values<std::uint16_t>(rows, for_each_run);
-    } else {
-      read_values<float>(rows, for_each_run);
+  /// Division by multiplication is exact with this many bits, within the limits on an image's size.
+  static constexpr int reciprocal_bits = 44;
+
+  struct Place {
+    int x;
+    int y;
+  };
+
+  /// Whether each row goes on where the last ended, so that there are no ends to slow the reading.
+  static bool is_one_row(const ImageView& image) {
+    const auto adjoins = [&](const Channel& channel) {
+      return channel.y_shift == 0 &&
+             channel.stride << channel.x_shift == Index{image.width()} * channel.step;
+    };
+    return std::all_of(image.channels().begin(), image.channels().end(), adjoins) &&
+           (image.mask().data == nullptr || adjoins(image.mask()));
+  }
+
+  Place place_of(Index index) const {
+    const std::int64_t y = index * per_width_ >> reciprocal_bits;
+    return {static_cast<int>(index - y * width_), static_cast<int>(y)};
+  }
+
+  /// Calls `take(place, length, lane)` for each stretch of a row.
+  template <class Take>
+  void for_each_run(Place place, int count, const Take& take) const {
+    for (int lane = 0; lane < count; place = {0, place.y + 1}) {
+      const int length = std::min(count - lane, width_ - place.x);
+      take(place, length, lane);
+      lane += length;
+    }
+  }
+
+  /// The kernel reads what it can, and the pixels at the ends come one by one.
+  void read_run(Place place, int length, float* rows) const {
+    const Rect& area = image_.area();
+    const int shares_chroma = image_.is_yuv() ? (area.x + place.x) % 2 : 0;
+    read_pixels(&place, shares_chroma, rows);
+    const int x = area.x + place.x + shares_chroma;
+    int done = length - shares_chroma;
+    float* row = rows + shares_chroma;
+    for (const Channel& channel : image_.channels()) {
+      if (done == 0) break;
+      const int left = ((area.x + width_ - 1) >> channel.x_shift) - (x >> channel.x_shift) + 1;
+      const kernel::Strided values{channel.row(area.y + place.y) + channel.column(x), channel.step,
+                                   image_.value_bytes(), channel.x_shift, left};
+      done = kernel::read_strided(path_, values, done, row);
+      row += kernel::row_stride;
+    }
+    done += shares_chroma;
+    Place rest[kernel::tile_points];
+    for (int i = done; i < length; ++i) rest[i] = {place.x + i, place.y};
+    read_pixels(rest + done, length - done, rows + done);
+  }
+
+  void read_pixels(const Place* places, int count, float* rows) const {
+    if (count == 0) return;
+    switch (image_.value_bytes()) {
+      case 1: return read_pixels_of<std::uint8_t>(places, count, rows);
+      case 2: return read_pixels_of<std::uint16_t>(places, count, rows);
+      default: return read_pixels_of<float>(places, count, rows);
+    }
+  }
+
+  template <class Value>
+  void read_pixels_of(const Place* places, int count, float* rows) const {
+    const auto [first, second, third] = image_.channels();
+    const Rect area = image_.area();
+    const auto value_at = [](const std::uint8_t* bytes) {
+      Value value;
+      std::memcpy(&value, bytes, sizeof value);
+      return static_cast<float>(value);
+    };
+    for (int i = 0; i < count; ++i) {
+      const int x = area.x + places[i].x;
+      const int y = area.y + places[i].y;
+      // Only the last two channels are ever subsampled, and then alike.
+      const std::uint8_t* shared = second.row(y) + second.column(x);
+      rows[i] = value_at(first.data + y * first.stride + Index{x} * first.step);
+      rows[kernel::row_stride + i] = value_at(shared);
+      rows[2 * kernel::row_stride + i] = value_at(shared + (third.data - second.data));
+    }
+  }
+
+  /// From the channels as they are stored to the color space.
+  void convert(int count, float* rows) const {
+    if (image_.is_yuv() || space_ != ColorSpace::rgb) kernel::pad_rows(rows, 3, count);
+    if (image_.is_yuv()) {
+      const bool full = image_.range() == YuvRange::full;
+      kernel::ConvertYuv job{rows, count, full ? kernel::full_yuv : kernel::limited_yuv};
+      kernel::run(path_, job);
     }
     if (space_ != ColorSpace::rgb) {
-      kernel::pad_rows(rows, 3, count);
       kernel::ConvertColors job{rows, count, white_level(image_), space_ == ColorSpace::lab};
       kernel::run(path_, job);
     }
     for (int c = 0; scale_ != 1 && c < 3; ++c) {
       for (int i = 0; i < count; ++i) rows[c * kernel::row_stride + i] *= scale_;
     }
-    if (image_.mask().data == nullptr) return;
-    for_each_run([&](int x, int y, int length, int lane) {
-      const std::uint8_t* ignored = image_.mask().row(y) + x;
-      for (int i = 0; i < length; ++i) {
-        if (ignored[i] != 0) rows[lane + i] = std::numeric_limits<float>::quiet_NaN();
-      }
-    });
   }
 
-  template <class Value, class Runs>
-  void read_values(float* rows, const Runs& for_each_run) const {
-    const Rect area = image_.area();
-    for (const Channel channel : image_.channels()) {
-      for_each_run([&](int x, int y, int length, int lane) {
-        const std::uint8_t* from = channel.row(area.y + y) + channel.column(area.x + x);
-        for (int i = 0; i < length; ++i) {
-          Value value;
-          std::memcpy(&value, from + Index{i} * channel.step, sizeof value);
-          rows[lane + i] = value;
-        }
-      });
-      rows += kernel::row_stride;
+  /// Makes the pixels that the mask ignores missing.
+  void hide(Place place, int length, float* row) const {
+    const std::uint8_t* ignored = image_.mask().row(place.y) + place.x;
+    for (int i = 0; i < length; ++i) {
+      if (ignored[i] != 0) row[i] = std::numeric_limits<float>::quiet_NaN();
     }
-  }
-
-  /// Collects each pixel's bytes in a word, which the kernel takes apart.
-  template <class Runs>
-  void read_bytes(int count, float* rows, const Runs& for_each_run) const {
-    alignas(64) std::int32_t words[kernel::tile_points];
-    const auto [a, b, c] = image_.channels();
-    const Rect area = image_.area();
-    kernel::UnpackBytes job{words, count, {0, 8, 16}, nullptr, rows};
-    if (!image_.is_yuv() && a.step > 1) {
-      const Channel& lowest = a.data < c.data ? a : c;
-      const std::uint8_t* origin = lowest.row(area.y) + lowest.column(area.x);
-      job.shifts = {byte_shift(a.data - lowest.data), byte_shift(1),
-                    byte_shift(c.data - lowest.data)};
-      const Index stride = a.stride;
-      const Index step = a.step;
-      for_each_run([origin, stride, step, &words](int x, int y, int length, int lane)
-                       FASTGMM_INLINE_LAMBDA {
-                         copy_words(origin + y * stride + x * step, step, length, words + lane);
-                       });
-    } else {
-      for_each_run([&, a = a, b = b, c = c](int x, int y, int length, int lane) {
-        const std::uint8_t* const from[] = {a.row(area.y + y), b.row(area.y + y),
-                                            c.row(area.y + y)};
-        for (int i = 0; i < length; ++i) {
-          const Index shared = b.column(area.x + x + i);
-          words[lane + i] = from[0][Index{area.x + x + i} * a.step] | from[1][shared] << 8 |
-                            from[2][shared] << 16;
-        }
-      });
-    }
-    std::fill(words + count, words + kernel::padded(count), 0);
-    if (image_.is_yuv())
-      job.yuv = image_.range() == YuvRange::full ? &kernel::full_yuv : &kernel::limited_yuv;
-    kernel::run(path_, job);
-  }
-
-  static FASTGMM_INLINE void copy_words(const std::uint8_t* from, Index step, int length,
-                                        std::int32_t* words) {
-    // A word at the last pixel could end past the caller's memory.
-    const int whole = length - 1;
-    FASTGMM_UNROLL
-    for (int i = 0; i < whole; ++i) std::memcpy(words + i, from + i * step, 4);
-    const std::uint8_t* last = from + whole * step;
-    words[whole] = last[0] << byte_shift(0) | last[1] << byte_shift(1) | last[2] << byte_shift(2);
-  }
-
-  /// Where the byte at this offset lands in a word.
-  static int byte_shift(Index offset) {
-    const std::array<std::uint8_t, 4> shifts = {0, 8, 16, 24};
-    std::uint32_t word = 0;
-    std::memcpy(&word, shifts.data(), sizeof word);
-    return static_cast<int>(word >> (8 * offset) & 255U);
   }
 
   ImageView image_;
   ColorSpace space_;
   kernel::Path path_;
+  /// Of the rows as they are read.
+  int width_;
+  std::int64_t per_width_;
   float scale_ = 1;
 };
 
