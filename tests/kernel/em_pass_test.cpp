@@ -40,6 +40,11 @@ TEMPLATE_TEST_CASE("Every path equals textbook EM at any dimension", "[kernel]",
   }
 }
 
+TEMPLATE_TEST_CASE("Leaving out the points that have no share changes nothing", "[kernel]", float,
+                   double) {
+  compare_with_textbook<TestType, Eigen::Dynamic>(21, 7, 1300, 14);
+}
+
 TEST_CASE("Every path equals textbook EM at a fixed dimension", "[kernel]") {
   compare_with_textbook<float, 3>(3, 5, 1500);
   compare_with_textbook<double, 2>(2, 5, 1500);

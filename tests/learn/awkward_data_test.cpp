@@ -138,6 +138,15 @@ TEMPLATE_TEST_CASE("Weights act as copies, in any scale up to counts", "[learn]"
   CHECK(normalized_l2_distance(weighted.mixture(), fit<TestType>(points)) < 1e-5);
 }
 
+TEST_CASE("A few usable points among millions are not missed", "[learn]") {
+  Eigen::RowVectorXf points =
+      Eigen::RowVectorXf::Constant(8000000, std::numeric_limits<float>::quiet_NaN());
+  points.segment(4321987, 3) << 1, 2, 6;
+  FastGMM<float, Eigen::Dynamic> gmm;
+  REQUIRE(gmm.fit(points).skipped == points.size() - 3);
+  CHECK(gmm.mixture()[0].mean(0) == Approx(3));
+}
+
 TEST_CASE("Weight that a few points hold is not missed", "[learn]") {
   support::Random random(4);
   Eigen::MatrixXd points = random.normal(2, 50000);

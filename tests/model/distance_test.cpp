@@ -28,6 +28,23 @@ TEST_CASE("The distance equals its integral on a grid", "[model]") {
   CHECK(distance(a, b) == Approx((p.normalized() - q.normalized()).squaredNorm()).epsilon(1e-9));
 }
 
+TEST_CASE("Leaving out distant pairs changes nothing", "[model]") {
+  support::Random random(4);
+  const auto a = support::random_blobs(random, 60, 2, 6);
+  const auto b = support::random_blobs(random, 50, 2, 6);
+  const auto inner_product = [](const support::Blobs& p, const support::Blobs& q) {
+    double sum = 0;
+    for (const support::Blob& blob : p) {
+      support::Blobs widened = q;
+      for (support::Blob& other : widened) other.covariance += blob.covariance;
+      sum += blob.weight * std::exp(support::log_densities(widened, blob.mean)(0));
+    }
+    return sum;
+  };
+  const double cosine = inner_product(a, b) / std::sqrt(inner_product(a, a) * inner_product(b, b));
+  CHECK(distance(a, b) == Approx(2 - 2 * cosine).epsilon(1e-12));
+}
+
 TEST_CASE("The distance is symmetric, and its root obeys the triangle inequality", "[model]") {
   support::Random random(2);
   for (int trial = 0; trial < 100; ++trial) {

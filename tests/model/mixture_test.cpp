@@ -56,6 +56,10 @@ TEST_CASE("Every way of holding points gives the same answer", "[model]") {
   CHECK(mixture.log_density(Eigen::Matrix2d::Identity() * points) == expected);
   CHECK(mixture.log_density(std::vector<Eigen::Vector2f>{{1, 0}, {9, 2}, {4, -1}}) == expected);
 
+  const std::vector<Eigen::VectorXd> owners(points.colwise().begin(), points.colwise().end());
+  CHECK(mixture.log_density(owners) == expected);
+  CHECK(mixture.log_density(points.rightCols(2)) == expected.tail(2));
+
   // Packed records of 11 bytes, so that the floats are not aligned.
   std::vector<char> records(1 + 2 * 11 + 8);
   const Eigen::Matrix<float, 2, 3> floats = points.cast<float>();

@@ -62,7 +62,7 @@ double decoding_error(const ImageView& image, const cv::Mat& expected,
 }
 
 TEST_CASE("Packed formats decode to their RGB values, also padded and cropped", "[vision]") {
-  const cv::Mat bytes = random_bytes(21, 37, CV_8UC3);
+  const cv::Mat bytes = random_bytes(21, 137, CV_8UC3);
   int format = 0;
   for (const auto& [depth, factor] : {std::pair{CV_8U, 1.0}, {CV_16U, 257.0}, {CV_32F, 0.5}}) {
     const cv::Mat rgb = scaled(bytes, depth, factor);
@@ -73,28 +73,29 @@ TEST_CASE("Packed formats decode to their RGB values, also padded and cropped", 
       CAPTURE(format);
       const cv::Mat expected = image.channels() == 1 ? converted(gray, cv::COLOR_GRAY2RGB) : rgb;
       const auto as = static_cast<PixelFormat>(format++);
-      const cv::Rect part(3, 5, 30, 11);
+      const cv::Rect part(3, 5, 130, 11);
       CHECK(decoding_error(image_view(image, as), expected) == 0);
       CHECK(decoding_error(image_view(image(part), as), expected(part).clone()) == 0);
-      CHECK(decoding_error(image_view(image, as).crop({3, 5, 30, 11}), expected(part).clone()) ==
+      CHECK(decoding_error(image_view(image, as).crop({3, 5, 130, 11}), expected(part).clone()) ==
             0);
     }
   }
 }
 
 TEST_CASE("YUV formats decode as OpenCV converts them, also from an odd corner", "[vision]") {
-  const cv::Mat packed = random_bytes(20, 36, CV_8UC2);
-  const cv::Mat planar = random_bytes(30, 36, CV_8UC1);
+  const cv::Mat packed = random_bytes(20, 136, CV_8UC2);
+  const cv::Mat planar = random_bytes(30, 136, CV_8UC1);
   const cv::Mat chroma = planar.rowRange(20, 30).clone();
   const std::pair<ImageView, cv::Mat> cases[] = {
       {image_view(packed, PixelFormat::yuyv), converted(packed, cv::COLOR_YUV2RGB_YUYV)},
       {image_view(packed, PixelFormat::uyvy), converted(packed, cv::COLOR_YUV2RGB_UYVY)},
       {image_view(planar, PixelFormat::nv12), converted(planar, cv::COLOR_YUV2RGB_NV12)},
-      {ImageView::nv12(planar.data, chroma.data, 36, 20),
+      {ImageView::nv12(planar.data, chroma.data, 136, 20),
        converted(planar, cv::COLOR_YUV2RGB_NV12)}};
   for (const auto& [view, expected] : cases) {
     CHECK(decoding_error(view, expected) == 0);
-    CHECK(decoding_error(view.crop({3, 5, 30, 11}), expected(cv::Rect(3, 5, 30, 11)).clone()) == 0);
+    CHECK(decoding_error(view.crop({3, 5, 130, 11}), expected(cv::Rect(3, 5, 130, 11)).clone()) ==
+          0);
   }
 }
 

@@ -5,8 +5,13 @@
 #include "fastgmm/kernel/elementary.hpp"
 #include "fastgmm/kernel/moments.hpp"
 #include "fastgmm/kernel/reach.hpp"
+#include "fastgmm/kernel/select.hpp"
 
 namespace fastgmm::kernel {
+
+/// In many dimensions a point belongs to few components, and copying it costs less than its
+/// moments.
+constexpr bool gathers_members(int dim) { return dim >= 16; }
 
 /// What the E step leaves about one tile. Component `component(turn)` has the responsibility
 /// `share(turn)[i] × scale()[i]` at point i, times the point's weight. Other components have none.
@@ -14,11 +19,14 @@ template <class T>
 struct alignas(64) Posterior {
   Reach<T> reach;
   Buffer<T> rows;
+  /// One component's points, shares and scales.
+  Buffer<T> members;
   int turns = 0;
 
   void fit(const PackedMixture<T>& mixture) {
     reach.fit(mixture);
     rows.resize((mixture.size + 2) * row_stride);
+    if (gathers_members(mixture.dim)) members.resize((mixture.dim + 2) * row_stride);
   }
   int component(int turn) const { return reach.visited[turn]; }
   /// In base 2, and without the mixture's offset.
@@ -52,8 +60,11 @@ struct EmPass {
     normalize<P>(lanes, rows + dim * row_stride);
     for (int turn = 0; wants_moments && turn < posterior.turns; ++turn) {
       const int k = posterior.component(turn);
-      const MomentInputs<T> inputs{
+      MomentInputs<T> inputs{
           rows, posterior.share(turn), posterior.scale(), mixture.record(k) + 1, lanes, dim};
+      if constexpr (Dim < 0 || gathers_members(Dim)) {
+        if (gathers_members(dim) && !mixture.diagonal && !keep_members<P>(inputs)) continue;
+      }
       add_moments<P, Dim>(inputs, mixture.diagonal, sums + first_moment + k * record_size(dim));
     }
   }
@@ -78,6 +89,29 @@ struct EmPass {
     const auto margin = static_cast<T>(mixture.cutoff);
     posterior.turns =
         for_each_in_reach<P, Dim>(mixture, rows, lanes, margin, best, posterior.reach, visit);
+  }
+
+  /// Leaves out the points that have no share, if they are many. False if all are left out.
+  template <class P>
+  FASTGMM_INLINE bool keep_members(MomentInputs<T>& inputs) {
+    Lane lanes[tile_points];
+    Select<T> select{inputs.share, zero_row<T>, count, lanes};
+    select.template run<P>();
+    const int kept = select.selected;
+    // Copying a value costs about as much as this many of a point's products.
+    constexpr int copy_cost = 4 * P::width;
+    if (kept == 0 || kept * (inputs.dim + copy_cost) > count * inputs.dim) return kept > 0;
+    T* points = posterior.members.data();
+    T* share = points + inputs.dim * row_stride;
+    T* scale = share + row_stride;
+    const int whole = (kept + P::width - 1) / P::width * P::width;
+    std::fill(lanes + kept, lanes + whole, lanes[0]);
+    copy_lanes<Dim>(inputs.rows, inputs.dim, lanes, whole, points);
+    copy_lanes<1>(inputs.share, 1, lanes, whole, share);
+    copy_lanes<1>(inputs.scale, 1, lanes, kept, scale);
+    std::fill(scale + kept, scale + whole, T{0});
+    inputs = {points, share, scale, inputs.mean, whole, inputs.dim};
+    return true;
   }
 
   /// Turns log joints into shares, and drops the components that have none.

@@ -1,7 +1,7 @@
 // Runs the EM pass over a range of tiles, with the same bits on any number of threads.
 #pragma once
 
-#include <vector>
+#include <algorithm>
 
 #include "fastgmm/kernel/em_pass.hpp"
 #include "fastgmm/kernel/workers.hpp"
@@ -61,9 +61,7 @@ class Sweep {
   }
 
   /// Call before `expect` on several threads.
-  void prepare(int workers) {
-    posteriors_.resize(std::max(posteriors_.size(), static_cast<std::size_t>(workers)));
-  }
+  void prepare(int workers) { posteriors_.prepare(workers); }
 
   /// The E step alone, on one tile.
   Posterior<T>& expect(Path path, const PackedMixture<T>& mixture, const T* rows, int count,
@@ -75,12 +73,12 @@ class Sweep {
 
  private:
   Posterior<T>& posterior(int worker, const PackedMixture<T>& mixture) {
-    Posterior<T>& own = posteriors_[static_cast<std::size_t>(worker)];
+    Posterior<T>& own = posteriors_[worker];
     own.fit(mixture);
     return own;
   }
 
-  std::vector<Posterior<T>> posteriors_ = std::vector<Posterior<T>>(1);
+  PerWorker<Posterior<T>> posteriors_;
   Buffer<double> sums_;
 };
 

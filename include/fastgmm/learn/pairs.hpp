@@ -34,17 +34,9 @@ class Pairs {
 
  private:
   static constexpr float apart = 1e6;
+  /// Six deviations between two equal components.
+  static constexpr double distant = 18;
   static constexpr int partner_count = 3;
-
-  /// Whether one axis alone puts the means six deviations apart.
-  static bool is_distant(const Gaussian<Dim>& a, const Gaussian<Dim>& b) {
-    bool distant = false;
-    for (Index i = 0; i < a.mean.size(); ++i) {
-      const double gap = a.mean(i) - b.mean(i);
-      distant |= gap * gap > 18 * (a.covariance(i, i) + b.covariance(i, i));
-    }
-    return distant;
-  }
 
   void compare(const Gaussians<Dim>& gaussians, double most_loss, bool only_nearby) {
     const int size = gaussians.size();
@@ -54,7 +46,7 @@ class Pairs {
     for (int a = 0; a < size; ++a) {
       areas_[a] = cost_.area(gaussians[a]);
       for (int b = 0; b < a; ++b) {
-        if (only_nearby && is_distant(gaussians[a], gaussians[b])) continue;
+        if (only_nearby && is_apart(gaussians[a], gaussians[b], distant)) continue;
         const double cost = cost_(gaussians[a], areas_[a], gaussians[b], areas_[b]);
         const double wa = gaussians[a].weight;
         const double wb = gaussians[b].weight;

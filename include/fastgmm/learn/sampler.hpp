@@ -23,22 +23,21 @@ class Sampler {
     const double usable = size < total ? pilot(rule) : 1;
     // Weight may lie anywhere, so weighted points are all looked at.
     const double wanted = static_cast<double>(std::max(candidates, size)) / usable;
-    const bool all = input.weights != nullptr || wanted > 0.9 * static_cast<double>(total);
+    const bool all = input.weights != nullptr || wanted > nearly * static_cast<double>(total);
     rule.looks = all ? total : static_cast<Index>(wanted);
     const double crowding =
         static_cast<double>(rule.looks) * usable / static_cast<double>(std::max<Index>(size, 1));
-    if (crowding > 1.1) {
-      // Rare points get a sixth of the sample.
-      rule.step = crowding * (commonness != nullptr ? 1.2 : 1);
-      rule.rare_below = quantile(1 / crowding / 6);
+    if (nearly * crowding > 1) {
+      rule.step = crowding / (commonness != nullptr ? 1 - rare_share : 1);
+      rule.rare_below = quantile(rare_share / crowding);
     } else {
       rule.commonness = nullptr;
     }
     sample.tiles.reset(input.points.dim());
     sample.tiles.reserve(kernel::tiles_for(std::min(rule.looks, size + size / 4)));
     select(rule, sample, workers);
-    // The pilot can miss weight that few points hold.
-    if (sample.size == 0 && rule.step > 0) select({&input, path, total}, sample, workers);
+    // Nearly all the weight may lie on points that are not usable.
+    if (sample.size == 0 && !sample.complete) select({&input, path, total}, sample, workers);
   }
 
   /// Where the points of the last sample are in the input, if `remembers_indices`.
@@ -48,23 +47,35 @@ class Sampler {
   void reserve(Index size) { indices_.reserve(size); }
 
  private:
+  /// Where this share of the points is wanted, all are taken.
+  static constexpr double nearly = 0.9;
+  /// Of a sample, for the rare points.
+  static constexpr double rare_share = 1.0 / 6;
+
   struct Stretch {
     kernel::Tiles<Scalar> tiles;
     Tally tally;
   };
 
-  /// Scores a few points, and returns the share of the input that is usable.
+  /// Scores a few points, or more where nearly all are missing, and returns the share of the input
+  /// that is usable.
   double pilot(PickRule<Scalar> rule) {
     constexpr Index pilot_points = 768;
-    rule.looks = std::min(pilot_points, rule.input->points.size());
+    constexpr double fewest_usable = 8;
+    constexpr Index growth = 32;
+    const Index total = rule.input->points.size();
     double usable = 0;
-    scores_.clear();
     scores_.reserve(pilot_points);
-    for (Index first = 0; first < rule.looks; first += kernel::tile_points) {
-      const ScannedTile<Scalar>& tile = picker_.read(rule, first);
-      usable += tile.usable;
-      for (int i = 0; rule.commonness != nullptr && i < tile.count; ++i) {
-        if (tile.is_usable(i)) scores_.push_back(tile.winners.log_joint[i]);
+    while (usable < fewest_usable && rule.looks < total) {
+      rule.looks = std::min(std::max(pilot_points, growth * rule.looks), total);
+      usable = 0;
+      scores_.clear();
+      for (Index first = 0; first < rule.looks; first += kernel::tile_points) {
+        const ScannedTile<Scalar>& tile = picker_.read(rule, first);
+        usable += tile.usable;
+        for (int i = 0; rule.commonness != nullptr && i < tile.count; ++i) {
+          if (tile.is_usable(i)) scores_.push_back(tile.winners.log_joint[i]);
+        }
       }
     }
     // In coarse steps, so that frames of a video with a few more or fewer pixels share candidates.

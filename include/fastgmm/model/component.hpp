@@ -55,6 +55,17 @@ using Gaussian = Component<double, Dim>;
 template <int Dim>
 using Gaussians = List<Gaussian<Dim>>;
 
+/// Whether one axis alone shows that (a - b)ᵀ (Σa + Σb)⁻¹ (a - b) is above `squared_distance`.
+template <int Dim>
+bool is_apart(const Gaussian<Dim>& a, const Gaussian<Dim>& b, double squared_distance) {
+  bool apart = false;
+  for (Index i = 0; i < a.mean.size(); ++i) {
+    const double gap = a.mean(i) - b.mean(i);
+    apart |= gap * gap > squared_distance * (a.covariance(i, i) + b.covariance(i, i));
+  }
+  return apart;
+}
+
 template <int Dim>
 double total_weight(const Gaussians<Dim>& gaussians) {
   double total = 0;

@@ -8,26 +8,55 @@
 namespace fastgmm {
 namespace detail {
 
-/// log2 ⟨p, q⟩, where ⟨p, q⟩ = ∫ p q = Σi Σj ai bj N(μi; νj, Si + Tj).
-template <class Scalar, int Dim>
-double log2_inner_product(const Mixture<Scalar, Dim>& p, const Mixture<Scalar, Dim>& q) {
-  const bool symmetric = &p == &q;
-  Log2Sum<double> sum;
-  Whitening<Dim> whitening;
-  Matrix<double, Dim> spread;
-  for (int i = 0; i < p.size(); ++i) {
-    for (int j = 0; j < (symmetric ? i + 1 : q.size()); ++j) {
-      const double weight =
-          double{p[i].weight} * double{q[j].weight} * (symmetric && j < i ? 2 : 1);
-      if (weight == 0) continue;
-      spread = p[i].covariance.template cast<double>() + q[j].covariance.template cast<double>();
-      if (!whitening.compute(spread)) whitening.template compute_widening<double>(spread);
-      const double exponent = whitening.squared_distance(p[i].mean, q[j].mean) / 2;
-      sum.add((std::log(weight) + whitening.log_peak() - exponent) * kernel::log2_e);
+/// A mixture as one side of ⟨p, q⟩ = ∫ p q = Σi Σj ai bj N(μi; νj, Si + Tj).
+template <int Dim>
+class InnerProducts {
+ public:
+  template <class Scalar>
+  explicit InnerProducts(const Mixture<Scalar, Dim>& mixture) {
+    Whitening<Dim> whitening;
+    terms_.reserve(mixture.size());
+    for (const auto& component : mixture) {
+      if (component.weight == 0) continue;
+      const auto gaussian = component.template cast<double>();
+      whitening.factor(gaussian.covariance);
+      terms_.push_back({gaussian, std::log(gaussian.weight), whitening.log_peak()});
     }
   }
-  return sum.value();
-}
+
+  double log2_with(const InnerProducts& other) const {
+    const bool symmetric = &other == this;
+    Log2Sum<double> sum;
+    Whitening<Dim> whitening;
+    Matrix<double, Dim> spread;
+    for (int i = 0; i < terms_.size(); ++i) {
+      for (int j = symmetric ? i : 0; j < other.terms_.size(); ++j) {
+        const Term& a = terms_[i];
+        const Term& b = other.terms_[j];
+        const double log_weight =
+            a.log_weight + b.log_weight + (symmetric && j > i ? kernel::ln_2 : 0);
+        // A sum of covariances has a lower peak than either.
+        const double room =
+            log_weight + std::min(a.log_peak, b.log_peak) - sum.negligible() * kernel::ln_2;
+        if (is_apart(a.gaussian, b.gaussian, 2 * room)) continue;
+        spread = a.gaussian.covariance + b.gaussian.covariance;
+        if (!whitening.factor(spread)) whitening.template compute_widening<double>(spread);
+        const double exponent = whitening.squared_distance(a.gaussian.mean, b.gaussian.mean) / 2;
+        sum.add((log_weight + whitening.log_peak() - exponent) * kernel::log2_e);
+      }
+    }
+    return sum.value();
+  }
+
+ private:
+  struct Term {
+    Gaussian<Dim> gaussian;
+    double log_weight;
+    double log_peak;
+  };
+
+  List<Term> terms_;
+};
 
 }  // namespace detail
 
@@ -36,8 +65,10 @@ double log2_inner_product(const Mixture<Scalar, Dim>& p, const Mixture<Scalar, D
 template <class Scalar, int Dim>
 Scalar normalized_l2_distance(const Mixture<Scalar, Dim>& p, const Mixture<Scalar, Dim>& q) {
   detail::require_equal("the second mixture's dimension", q.packed().dim, p.packed().dim);
-  const double norms = (detail::log2_inner_product(p, p) + detail::log2_inner_product(q, q)) / 2;
-  const double log_cosine = (detail::log2_inner_product(p, q) - norms) * kernel::ln_2;
+  const detail::InnerProducts<Dim> a(p);
+  const detail::InnerProducts<Dim> b(q);
+  const double norms = (a.log2_with(a) + b.log2_with(b)) / 2;
+  const double log_cosine = (a.log2_with(b) - norms) * kernel::ln_2;
   return static_cast<Scalar>(std::max(0.0, -2 * std::expm1(log_cosine)));
 }
 

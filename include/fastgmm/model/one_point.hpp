@@ -56,6 +56,8 @@ class Log2Sum {
     sum_ = exponent > largest_ ? sum_ * ratio + 1 : sum_ + ratio;
     largest_ = std::max(largest_, exponent);
   }
+  /// A term below this exponent would be lost to rounding.
+  Scalar negligible() const { return largest_ - kernel::exact_cutoff<Scalar>; }
   Scalar value() const { return largest_ + std::log2(sum_); }
 
  private:

@@ -61,7 +61,7 @@ class Scanner {
     constexpr Index chunk_points = 16 * Index{kernel::tile_points};
     const bool all_usable = !points.may_have_gaps();
     const bool shared = executor.workers.shares(operations);
-    tiles_.resize(std::max(tiles_.size(), shared ? executor.workers.threads() : 1));
+    if (shared) tiles_.prepare(executor.workers.threads());
     const Index chunks = (points.size() + chunk_points - 1) / chunk_points;
     executor.workers.for_each(chunks, shared, [&](Index chunk, int worker) {
       ScannedTile<Scalar>& tile = tiles_[worker];
@@ -82,7 +82,7 @@ class Scanner {
   }
 
  private:
-  List<ScannedTile<Scalar>> tiles_;
+  kernel::PerWorker<ScannedTile<Scalar>> tiles_;
 };
 
 }  // namespace fastgmm::detail
