@@ -13,7 +13,7 @@ endfunction()
 fastgmm_add_example(segment_image)
 
 if(FASTGMM_WITH_VIDEO)
-  fastgmm_add_example(segment_video common/video.cpp)
+  fastgmm_add_example(segment_video common/frames.cpp common/viewer.cpp)
   fastgmm_link_opencv(segment_video PRIVATE videoio highgui)
 endif()
 
@@ -25,7 +25,7 @@ endif()
 add_library(example_csv STATIC common/csv.cpp)
 target_include_directories(example_csv SYSTEM PRIVATE "${CSV_INCLUDE_DIR}")
 target_link_libraries(example_csv PRIVATE fastgmm_program "${CSV_LIBRARY}")
-fastgmm_add_example(fit_points)
+fastgmm_add_example(fit_points common/fit_plots.cpp)
 target_link_libraries(fit_points PRIVATE example_csv)
 
 if(FASTGMM_WITH_PCL_AND_ROS)

@@ -1,10 +1,9 @@
 // Finds a photo's color classes or regions, and writes it in their mean colors.
 #include <cstdio>
-#include <optional>
 
+#include "examples/common/depth_arguments.hpp"
 #include "examples/common/files.hpp"
 #include "examples/common/program.hpp"
-#include "examples/common/region_arguments.hpp"
 #include "examples/common/segment_arguments.hpp"
 #include "fastgmm/fastgmm.hpp"
 #include "fastgmm/interop/json.hpp"
@@ -16,10 +15,8 @@ struct Arguments : examples::SegmentArguments {
   examples::Path input;
   examples::Path output;
   examples::Path labels;
-  examples::RegionArguments regions;
-  examples::Path depth;
-  std::vector<double> intrinsics;
-  std::optional<double> depth_unit;
+  examples::Path depth_file;
+  examples::DepthArguments depth;
 };
 
 template <class Value>
@@ -42,7 +39,7 @@ void find_classes(const Arguments& arguments, const fastgmm::ImageView& image) {
                                               : fastgmm::segment(image, model, arguments.options);
   const double milliseconds = stopwatch.milliseconds();
 
-  examples::write_image(arguments.output, arguments.regions.draw(result.labels, image));
+  examples::write_image(arguments.output, arguments.draw(result.labels, image));
   write_labels(arguments.labels, result.labels, result.model.labels.size());
   if (!arguments.save.empty()) fastgmm::save(arguments.save, result.model);
   std::printf("%dx%d: %d classes in %.2f ms; wrote %s\n", image.width(), image.height(),
@@ -50,37 +47,34 @@ void find_classes(const Arguments& arguments, const fastgmm::ImageView& image) {
 }
 
 void find_regions(const Arguments& arguments, const fastgmm::ImageView& image) {
-  cv::Mat values;
-  std::optional<fastgmm::DepthView> depth;
-  if (!arguments.depth.empty()) {
-    values = examples::read_depth(arguments.depth);
-    const std::vector<double>& given = arguments.intrinsics;
-    depth = fastgmm::depth_view(values, {given[0], given[1], given[2], given[3]});
-    if (arguments.depth_unit) depth = depth->with_unit(*arguments.depth_unit);
-  }
+  const cv::Mat depth =
+      arguments.depth_file.empty() ? cv::Mat() : examples::read_depth(arguments.depth_file);
+  const fastgmm::RegionOptions& options = arguments.region_options;
 
-  const fastgmm::RegionOptions& options = arguments.regions.options;
   const examples::Stopwatch stopwatch;
-  const fastgmm::Regions result = depth ? fastgmm::segment_regions(image, *depth, options)
-                                        : fastgmm::segment_regions(image, options);
+  const fastgmm::Regions result =
+      depth.empty() ? fastgmm::segment_regions(image, options)
+                    : fastgmm::segment_regions(image, arguments.depth.view(depth), options);
   const double milliseconds = stopwatch.milliseconds();
 
-  examples::write_image(arguments.output, arguments.regions.draw(result.labels, image));
+  examples::write_image(arguments.output, arguments.draw(result.labels, image));
   write_labels(arguments.labels, result.labels, result.regions.size());
   std::printf("%dx%d: %zu regions in %.2f ms; wrote %s\n", image.width(), image.height(),
               result.regions.size(), milliseconds, arguments.output.c_str());
 }
 
 void segment_file(Arguments arguments) {
-  if (arguments.output.empty())
+  if (arguments.output.empty()) {
     arguments.output = arguments.input.stem().string() + "_segmented.png";
-  examples::require_safe_outputs({arguments.input, arguments.load, arguments.depth},
+  }
+  examples::require_safe_outputs({arguments.input, arguments.load, arguments.depth_file},
                                  {arguments.output, arguments.labels, arguments.save});
-  if (!arguments.labels.empty() && arguments.labels.extension() != ".png") {
+  examples::require_image_name(arguments.output);
+  if (!arguments.labels.empty() && examples::extension_of(arguments.labels) != ".png") {
     throw std::runtime_error("--labels needs a .png file, which keeps 16-bit values exactly");
   }
   const cv::Mat photo = examples::read_image(arguments.input);
-  (arguments.regions.wanted ? find_regions : find_classes)(arguments, fastgmm::image_view(photo));
+  (arguments.regions ? find_regions : find_classes)(arguments, fastgmm::image_view(photo));
 }
 
 }  // namespace
@@ -93,17 +87,11 @@ int main(int argc, char** argv) {
   app.add_option("-o,--output", arguments.output,
                  "The picture to write; by default NAME_segmented.png, here");
   app.add_option("--labels", arguments.labels, "Also write each pixel's label, as a 16-bit PNG");
-  arguments.add_to(app);
-  auto* regions = arguments.regions.add_to(app);
-  auto* depth = app.add_option("--depth", arguments.depth, "A depth image, registered to the photo")
-                    ->needs(regions);
-  depth->needs(app.add_option("--intrinsics", arguments.intrinsics, "FX,FY,CX,CY, in pixels")
-                   ->expected(4)
-                   ->delimiter(',')
-                   ->allow_extra_args(false)
-                   ->needs(depth));
-  app.add_option("--depth-unit", arguments.depth_unit,
-                 "Meters in one unit of depth; by default 0.001 for 16 bits and 1 for floats")
-      ->needs(depth);
+  auto* regions = arguments.add_to(app);
+  // A loaded model labels the photo as it is.
+  app.get_option("--load")->excludes("--min-gain", "--max-classes");
+  auto* depth =
+      app.add_option("--depth", arguments.depth_file, "A depth image, registered to the photo");
+  depth->needs(regions, arguments.depth.add_to(app)->needs(depth));
   return examples::run_program(app, argc, argv, [&] { segment_file(arguments); });
 }

@@ -1,12 +1,14 @@
 // Follows the color classes or the regions of a video, a folder of frames or a camera.
-#include <algorithm>
+#include <cmath>
 #include <cstdio>
+#include <memory>
 #include <optional>
 
+#include "examples/common/frame_times.hpp"
+#include "examples/common/frames.hpp"
 #include "examples/common/program.hpp"
-#include "examples/common/region_arguments.hpp"
 #include "examples/common/segment_arguments.hpp"
-#include "examples/common/video.hpp"
+#include "examples/common/viewer.hpp"
 #include "fastgmm/fastgmm.hpp"
 #include "fastgmm/interop/json.hpp"
 #include "fastgmm/interop/opencv.hpp"
@@ -19,7 +21,6 @@ struct Arguments : examples::SegmentArguments {
   std::optional<int> camera;
   std::vector<int> teach;
   int frames = 0;
-  examples::RegionArguments regions;
 };
 
 fastgmm::Label teach(fastgmm::Segmenter& segmenter, const cv::Mat& frame, const cv::Rect& box) {
@@ -35,12 +36,21 @@ fastgmm::Label teach(fastgmm::Segmenter& segmenter, const cv::Mat& frame, const 
 /// The classes in their mean colors, and taught things in magenta.
 cv::Mat draw(const Arguments& arguments, const fastgmm::Segmentation& result,
              const fastgmm::ImageView& frame) {
-  cv::Mat picture = arguments.regions.draw(result.labels, frame);
+  cv::Mat picture = arguments.draw(result.labels, frame);
   for (const fastgmm::Label label : result.model.taught) {
     picture.setTo(cv::Scalar(255, 0, 255),
                   fastgmm::to_mat(fastgmm::label_mask(result.labels, label)));
   }
   return picture;
+}
+
+std::unique_ptr<examples::Viewer> open_viewer(const Arguments& arguments,
+                                              const examples::Frames& frames) {
+  if (!arguments.output.empty()) {
+    return examples::Viewer::file(arguments.output, frames.rate(), frames.count());
+  }
+  // A camera sets its own pace, and waiting would only queue its frames.
+  return examples::Viewer::window(arguments.camera ? HUGE_VAL : frames.rate());
 }
 
 void segment_frames(const Arguments& arguments) {
@@ -52,33 +62,39 @@ void segment_frames(const Arguments& arguments) {
           : fastgmm::Segmenter(fastgmm::load_color_model(arguments.load), arguments.options);
   examples::Frames frames =
       arguments.camera ? examples::Frames(*arguments.camera) : examples::Frames(arguments.input);
-  examples::Viewer viewer(arguments.output, frames.rate());
+  auto viewer = open_viewer(arguments, frames);
   examples::FrameTimes times;
   fastgmm::Regions last;
-  for (cv::Mat frame;
-       (arguments.frames == 0 || times.count() < arguments.frames) && frames.read(frame);) {
+  bool goes_on = true;
+  for (cv::Mat frame; goes_on && frames.read(frame);) {
     if (const auto& box = arguments.teach; times.count() == 0 && !box.empty()) {
       std::printf("taught label %d\n", teach(segmenter, frame, {box[0], box[1], box[2], box[3]}));
     }
     const fastgmm::ImageView image = fastgmm::image_view(frame);
     const examples::Stopwatch stopwatch;
-    if (arguments.regions.wanted) {
-      last = fastgmm::segment_regions(image, arguments.regions.options, last.model);
-      times.add(stopwatch.milliseconds(), frames.count());
-      if (!viewer.show(arguments.regions.draw(last.labels, image))) break;
+    cv::Mat picture;
+    if (arguments.regions) {
+      last = fastgmm::segment_regions(image, arguments.region_options, last.model);
+      times.add(stopwatch.milliseconds());
+      picture = arguments.draw(last.labels, image);
     } else {
       const fastgmm::Segmentation& result = segmenter.update(image);
-      times.add(stopwatch.milliseconds(), frames.count());
-      if (!viewer.show(draw(arguments, result, image))) break;
+      times.add(stopwatch.milliseconds());
+      picture = draw(arguments, result, image);
     }
+    goes_on = viewer->show(picture) && times.count() != arguments.frames;
   }
+  viewer.reset();
   if (times.count() == 0) throw std::runtime_error("the input has no frame that can be read");
-  viewer.finish();
+  if (goes_on && times.count() < frames.count()) {
+    std::fprintf(stderr, "segment_video: the video states %d frames, but ends after %d\n",
+                 frames.count(), times.count());
+  }
   if (!arguments.save.empty()) fastgmm::save(arguments.save, segmenter.model());
-  const bool regions = arguments.regions.wanted;
-  std::printf("%s; %zu %s at the end\n", times.summary().c_str(),
-              regions ? last.regions.size() : segmenter.model().labels.size(),
-              regions ? "regions" : "classes");
+  std::printf("%d frames: median %.2f ms, worst %.2f ms; %zu %s at the end\n", times.count(),
+              times.median(), times.worst(),
+              arguments.regions ? last.regions.size() : segmenter.model().labels.size(),
+              arguments.regions ? "regions" : "classes");
 }
 
 }  // namespace
@@ -90,7 +106,9 @@ int main(int argc, char** argv) {
       "segment_video");
   auto* source = app.add_option_group("source")->require_option(1);
   source->add_option("input", arguments.input, "A video file, or a folder of frames");
-  source->add_option("--camera", arguments.camera, "A camera's number, such as 0");
+  // OpenCV takes the hundreds as the number of a backend.
+  source->add_option("--camera", arguments.camera, "A camera's number, such as 0")
+      ->check(CLI::Range(0, 99));
   app.add_option("-o,--output", arguments.output,
                  "Write a video (.avi or .mp4) and open no window");
   app.add_option("--teach", arguments.teach, "X,Y,WIDTH,HEIGHT around a thing in the first frame")
@@ -99,7 +117,6 @@ int main(int argc, char** argv) {
       ->allow_extra_args(false);
   app.add_option("--frames", arguments.frames, "Stop after this many frames")
       ->check(CLI::PositiveNumber);
-  arguments.add_to(app);
-  arguments.regions.add_to(app)->excludes("--teach");
+  arguments.add_to(app)->excludes("--teach");
   return examples::run_program(app, argc, argv, [&] { segment_frames(arguments); });
 }

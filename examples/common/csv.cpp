@@ -92,6 +92,10 @@ class Reader {
   }
 
   const std::string& cell(std::size_t column) const {
+    if (column > cells_.size() && table_.values.empty()) {
+      fail("there is no column " + std::to_string(column) + "; the row has " +
+           std::to_string(cells_.size()));
+    }
     if (column > cells_.size() || cells_[column - 1].empty()) {
       fail("column " + std::to_string(column) + " is empty; fill it, or choose with --columns");
     }
@@ -121,7 +125,7 @@ class Reader {
       if (!number) {
         fail("'" + fastgmm::detail::excerpt(cell(column)) + "' in column " +
              std::to_string(column) +
-             " is not a number such as -1234.5; mend it, or choose with --columns");
+             " is not a number such as -1234.5 or nan; mend it, or choose with --columns");
       }
       table_.values.push_back(*number);
     }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -17,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 cv::Mat decode(const Path& path, int mode) {
-  if (!std::ifstream(path)) fail("read", path, std::strerror(errno));
+  require_readable(path);
   const QuietCodecs quiet;
   try {
     cv::Mat image = cv::imread(path.string(), mode);
@@ -40,15 +41,34 @@ cv::Mat over_white(const cv::Mat& bgra) {
 }
 
 bool same_file(const Path& a, const Path& b) {
-  std::error_code missing;
-  return fs::equivalent(a, b, missing) ||
-         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
+  // An output may not exist yet, and a pipe has no canonical path.
+  std::error_code ignored;
+  const Path canonical = fs::weakly_canonical(fs::absolute(a), ignored);
+  return fs::equivalent(a, b, ignored) ||
+         (!canonical.empty() && canonical == fs::weakly_canonical(fs::absolute(b), ignored));
 }
 
 }  // namespace
 
 void fail(const std::string& action, const Path& path, const std::string& cause) {
   throw std::runtime_error("cannot " + action + " '" + path.string() + "': " + cause);
+}
+
+std::string extension_of(const Path& path) {
+  std::string letters = path.extension().string();
+  for (char& c : letters) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return letters;
+}
+
+void require_readable(const Path& path) {
+  if (!std::ifstream(path)) fail("read", path, std::strerror(errno));
+  if (fs::is_directory(path)) fail("read", path, "it is a folder");
+}
+
+void require_image_name(const Path& path) {
+  if (!cv::haveImageWriter(path.string())) {
+    fail("write", path, "it must end in an image's extension, such as .png or .jpg");
+  }
 }
 
 QuietCodecs::QuietCodecs() : saved_(dup(STDERR_FILENO)) {
@@ -93,6 +113,7 @@ void require_safe_outputs(const std::vector<Path>& inputs, const std::vector<Pat
     if (!fs::is_directory(fs::absolute(*output).parent_path())) {
       fail("write", *output, "its folder does not exist");
     }
+    if (fs::is_directory(*output)) fail("write", *output, "it is a folder");
     for (const Path& input : inputs) {
       if (!input.empty() && same_file(input, *output)) fail("write", *output, "it is an input");
     }

@@ -13,7 +13,16 @@ using Path = std::filesystem::path;
 /// Throws "cannot ACTION 'PATH': CAUSE".
 [[noreturn]] void fail(const std::string& action, const Path& path, const std::string& cause);
 
-/// As a viewer shows it: upright, and over white where it is transparent. BGR, at the file's depth.
+/// In lower case, with its dot.
+std::string extension_of(const Path& path);
+
+void require_readable(const Path& path);
+
+/// Refuses, before any work, an extension that `write_image` does not know.
+void require_image_name(const Path& path);
+
+/// Upright, and over white where it is transparent. BGR, at the file's depth, with no gamma or
+/// color profile applied.
 cv::Mat read_image(const Path& path);
 
 /// With the values and channels that the file stores.

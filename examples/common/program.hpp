@@ -5,6 +5,7 @@
 #include <chrono>
 #include <exception>
 #include <iostream>
+#include <new>
 
 namespace examples {
 
@@ -20,6 +21,9 @@ int run_program(CLI::App& app, int argc, char** argv, const Work& work) {
   } catch (const CLI::ParseError& error) {
     std::cerr << app.get_name() << ": " << error.what() << " (see --help)\n";
     return 2;
+  } catch (const std::bad_alloc&) {
+    std::cerr << app.get_name() << ": the input needs more memory than there is\n";
+    return 1;
   } catch (const std::exception& error) {
     std::cerr << app.get_name() << ": " << error.what() << '\n';
     return 1;

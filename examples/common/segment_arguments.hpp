@@ -6,6 +6,9 @@
 #include <string>
 
 #include "examples/common/files.hpp"
+#include "fastgmm/interop/opencv.hpp"
+#include "fastgmm/vision/borders.hpp"
+#include "fastgmm/vision/regions.hpp"
 #include "fastgmm/vision/segment_options.hpp"
 
 namespace examples {
@@ -14,8 +17,12 @@ struct SegmentArguments {
   Path save;
   Path load;
   fastgmm::SegmentOptions options;
+  bool regions = false;
+  fastgmm::RegionOptions region_options;
+  bool borders = false;
 
-  void add_to(CLI::App& app) {
+  /// Returns the --regions flag.
+  CLI::Option* add_to(CLI::App& app) {
     using fastgmm::ColorSpace;
     static const std::map<std::string, ColorSpace> spaces{
         {"rgb", ColorSpace::rgb},
@@ -35,6 +42,24 @@ struct SegmentArguments {
     app.add_option("--save", save, "Write the color model as JSON");
     app.add_option("--load", load, "Use a saved color model, in its own color space")
         ->excludes(space);
+
+    auto* flag =
+        app.add_flag("--regions", regions, "Find connected regions, not color classes")
+            ->excludes("--space", "--min-gain", "--max-classes", "--threads", "--save", "--load");
+    app.add_option("--fineness", region_options.fineness,
+                   "Above 1 gives more regions, and below 1 fewer")
+        ->capture_default_str()
+        ->needs(flag);
+    app.add_flag("--borders", borders, "Draw the borders between labels");
+    return flag;
+  }
+
+  /// Each label in its mean color.
+  template <class Value>
+  cv::Mat draw(const fastgmm::Image<Value>& labels, const fastgmm::ImageView& image) const {
+    fastgmm::Picture picture = fastgmm::paint(labels, image);
+    if (borders) fastgmm::draw_borders(picture, labels);
+    return fastgmm::to_mat(picture);
   }
 };
 

@@ -10,6 +10,7 @@
 int main(int argc, char** argv) try {
   if (argc != 2) throw std::runtime_error("Usage: consumer PHOTO.ppm");
   std::ifstream file(argv[1], std::ios::binary);
+  if (!file) throw std::runtime_error(argv[1] + std::string(": cannot be opened"));
   std::string magic;
   int width = 0;
   int height = 0;

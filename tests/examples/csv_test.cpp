@@ -39,6 +39,7 @@ TEST_CASE("Anything else is refused with its line", "[csv]") {
       {"", "without a row of numbers"},
   }));
   CHECK_THROWS_WITH(read(text), support::names(cause));
+  CHECK_THROWS_WITH(read("1,2\n", {9}), support::names("there is no column 9; the row has 2"));
 }
 
 }  // namespace csv_test

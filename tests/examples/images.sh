@@ -2,19 +2,8 @@
 # Runs the two segmenters as a user would. Usage: images.sh SEGMENT_IMAGE SEGMENT_VIDEO PHOTO
 set -euo pipefail
 image=$1 video=$2 photo=$3
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
-# refuses CAUSE COMMAND...: the command fails with one line that names the cause.
-refuses() {
-  local cause=$1 message
-  shift
-  if message=$("$@" 2>&1) || [[ $message != *"$cause"* || $message == *$'\n'* ]]; then
-    echo "expected one line with '$cause' from $*, but got: $message" >&2
-    exit 1
-  fi
-}
+# shellcheck source=tests/examples/support.sh
+source "$(dirname "${BASH_SOURCE[0]}")/support.sh"
 
 cp "$photo" "a photo.png"
 "$image" "a photo.png" --labels first.png --save model.json | grep -E '^600x400: [0-9]+ classes'
@@ -39,7 +28,10 @@ refuses "it is an input" "$image" "a photo.png" --load model.json --output model
 refuses "No such file" "$image" missing.png
 refuses "damaged" "$image" cut.png
 refuses "folder does not exist" "$image" "a photo.png" --output nowhere/out.png
-refuses "cannot write" "$image" "a photo.png" --output out.unknown
+refuses "image's extension" "$image" "a photo.png" --output out.unknown
+refuses "it is a folder" "$image" .
+refuses "it is a folder" "$image" "a photo.png" --save .
+refuses "excludes" "$image" "a photo.png" --load model.json --max-classes 3
 refuses "needs a .png" "$image" "a photo.png" --labels labels.jpg
 refuses "max_components is 0" "$image" "a photo.png" --max-classes 0
 cmp "$photo" "a photo.png"
@@ -53,3 +45,7 @@ for i in 8 9 10; do cp "$photo" "frames/$i.png"; done
 refuses "it is an input" "$video" out.avi --output out.avi
 refuses "not a video" "$video" taught.json --output again.avi
 refuses "inside the frame" "$video" frames --output again.avi --teach 590,0,20,20
+refuses "no display" env DISPLAY= WAYLAND_DISPLAY= "$video" frames
+refuses "camera 99: it is not connected" "$video" --camera 99 --output again.avi
+head -c $(($(wc -c <out.avi) / 2)) out.avi >cut.avi
+prints "states 3 frames, but ends after" "$video" cut.avi --output AGAIN.AVI

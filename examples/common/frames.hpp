@@ -1,0 +1,29 @@
+// The frames of a camera, a video or a folder. Failures are std::runtime_error, in one line.
+#pragma once
+
+#include <opencv2/videoio.hpp>
+#include <vector>
+
+#include "examples/common/files.hpp"
+
+namespace examples {
+
+class Frames {
+ public:
+  explicit Frames(int camera);
+  /// A video file, or a folder whose images are read in the natural order of their names.
+  explicit Frames(const Path& path);
+
+  bool read(cv::Mat& frame);
+  /// 0 if it is not known.
+  int count() const;
+  /// Frames a second.
+  double rate() const;
+
+ private:
+  cv::VideoCapture capture_;
+  std::vector<Path> files_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace examples
