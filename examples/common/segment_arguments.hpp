@@ -38,14 +38,17 @@ struct SegmentArguments {
         ->capture_default_str();
     app.add_option("--max-classes", learner.max_components, "The most classes")
         ->capture_default_str();
-    app.add_option("--threads", learner.threads, "Threads to use")->capture_default_str();
+    app.add_option_function<int>(
+           "--threads",
+           [this](int threads) { options.learner.threads = region_options.threads = threads; },
+           "Threads to use")
+        ->default_str("1");
     app.add_option("--save", save, "Write the color model as JSON");
     app.add_option("--load", load, "Use a saved color model, in its own color space")
         ->excludes(space);
 
-    auto* flag =
-        app.add_flag("--regions", regions, "Find connected regions, not color classes")
-            ->excludes("--space", "--min-gain", "--max-classes", "--threads", "--save", "--load");
+    auto* flag = app.add_flag("--regions", regions, "Find connected regions, not color classes")
+                     ->excludes("--space", "--min-gain", "--max-classes", "--save", "--load");
     app.add_option("--fineness", region_options.fineness,
                    "Above 1 gives more regions, and below 1 fewer")
         ->capture_default_str()

@@ -18,6 +18,8 @@ if cmp -s borders.png "a photo_segmented.png"; then exit 1; fi
 "$image" "a photo.png" --regions --fineness 2 --depth regions.png --intrinsics 500,500,300,200
 refuses "requires --intrinsics" "$image" "a photo.png" --regions --depth regions.png
 refuses "depth's type" "$image" "a photo.png" --regions --depth "$photo" --intrinsics 1,1,0,0
+refuses "threads is 0" "$image" "a photo.png" --threads 0
+refuses "threads is 0" "$image" "a photo.png" --regions --threads 0
 refuses "fineness is 0" "$image" "a photo.png" --regions --fineness 0
 refuses "excludes" "$image" "a photo.png" --regions --load model.json
 
