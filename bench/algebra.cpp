@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "bench/support/harness.hpp"
+#include "bench/support/plain_algebra.hpp"
 #include "fastgmm/fastgmm.hpp"
 #include "fastgmm/interop/json.hpp"
 #include "fastgmm/interop/opencv.hpp"
@@ -66,6 +67,32 @@ void add_algebra(int size) {
   add(
       "bic" + k, [=] { return bic(a, points); }, count);
   add("normalized_l2_distance" + k, [=] { return normalized_l2_distance(a, b); });
+}
+
+/// What a user would write with Eigen alone.
+void add_baselines(int size) {
+  const std::string k = "/K=" + std::to_string(size);
+  const Mixture a = any_mixture(size, 1);
+  const Mixture b = any_mixture(size, 2);
+  add("baseline/build_a_mixture" + k, [=] { return Mixture(a.components()); });
+  add("baseline/distance" + k, [=] {
+    return bench::inner_product(a, b) /
+           std::sqrt(bench::inner_product(a, a) * bench::inner_product(b, b));
+  });
+  add("baseline/reduced_to_half" + k, [=] { return bench::reduced_greedily(a, size / 2); });
+  constexpr int count = 10000;
+  add(
+      "baseline/squared_mahalanobis" + k,
+      [=, points = points_of(a, count)] { return bench::squared_distances(a, points); }, count);
+  add(
+      "baseline/three_normal_numbers" + k,
+      [generator = std::mt19937_64(), normal = std::normal_distribution<double>()]() mutable {
+        return Eigen::Matrix3Xd::NullaryExpr(3, count, [&] { return normal(generator); }).eval();
+      },
+      count);
+  add("baseline/json_parse" + k, [text = serialize(a)] { return nlohmann::json::parse(text); });
+  add("baseline/json_dump" + k,
+      [json = nlohmann::json::parse(serialize(a))] { return json.dump(); });
 }
 
 void add_saving(int size, const std::filesystem::path& path) {
@@ -138,6 +165,7 @@ int main(int argc, char** argv) {
     if (!others.empty()) throw std::runtime_error("unknown argument " + others[0].string());
     for (const int size : {16, 256}) {
       add_algebra(size);
+      add_baselines(size);
       add_saving(size, scratch / std::to_string(size));
     }
     add_views();

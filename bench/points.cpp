@@ -150,6 +150,7 @@ void add_em_all() {
           bench::report_each(state, "each", 1.0 * em_iterations * shape.count * shape.size);
         });
   }
+  add_em<float, dynamic>({10000, 64, 8, 12}, "/apart");
   add_em<float, dynamic>({10000, 64, 8}, "/diagonal", Covariance::diagonal);
   add_em<float, dynamic>({10000, 64, 8}, "/spherical", Covariance::spherical);
   for (const int count : {500, 1000000}) {
@@ -180,6 +181,7 @@ void add_fit_all() {
                              {20000, 8, 8, 6},
                              {20000, 64, 4, 12}}) {
     if (shape.dim == 3) add_fit<float, 3>(shape);
+    if (shape.dim != 3) add_fit<float, dynamic>(shape);
     add_fit<double, dynamic>(shape);
     add_peers("fit", shape, [=](auto& state, bench::Peer& peer, const Eigen::MatrixXf& points) {
       bench::time(state, [&] { peer.fit(points.data(), shape.count, shape.dim, shape.size, 20); });

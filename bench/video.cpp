@@ -135,6 +135,16 @@ void add_stills(const examples::Path& path) {
   add_after("label_statistics", [](const auto& s, const auto& view) {
     return fastgmm::label_statistics(s.labels, view);
   });
+  add_after("label_statistics/opencv", [bgr](const auto& s, const auto&) {
+    double sum = 0;
+    for (const fastgmm::Label label : s.model.labels) {
+      const cv::Mat mask = fastgmm::to_mat(s.labels) == label;
+      sum += cv::moments(mask, true).m10 + cv::boundingRect(mask).x + cv::mean(bgr, mask)[0];
+    }
+    return sum;
+  });
+  add_after("label_mask/opencv",
+            [](const auto& s, const auto&) { return cv::Mat(fastgmm::to_mat(s.labels) == 0); });
   add_after("label_mask",
             [](const auto& s, const auto&) { return fastgmm::label_mask(s.labels, 0); });
   add_after("label_probability", [](const auto& s, const auto& view) {

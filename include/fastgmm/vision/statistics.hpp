@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "fastgmm/kernel/label_sums.hpp"
 #include "fastgmm/vision/pixel_source.hpp"
 #include "fastgmm/vision/segmentation.hpp"
 
@@ -46,10 +47,26 @@ std::size_t label_count(const Image<Value>& labels) {
   return count;
 }
 
+/// Writes a padded row of label + 1, which wraps around to 0 for a pixel without a label.
+template <class Value>
+void number_from_one(const Value* labels, int count, std::int32_t* numbers) {
+  const auto number = [](Value label) {
+    return static_cast<std::int32_t>(static_cast<Value>(label + 1));
+  };
+  int i = 0;
+  // A constant count and a local result let -O2 vectorize.
+  for (; i + kernel::lane_group <= count; i += kernel::lane_group) {
+    std::int32_t result[kernel::lane_group];
+    for (int j = 0; j < kernel::lane_group; ++j) result[j] = number(labels[i + j]);
+    std::copy_n(result, kernel::lane_group, numbers + i);
+  }
+  for (; i < kernel::padded(count); ++i) numbers[i] = i < count ? number(labels[i]) : 0;
+}
+
 /// The sums behind one label's statistics.
 struct LabelSums {
   std::int64_t area = 0;
-  std::int64_t twice_x = 0;
+  std::int64_t x = 0;
   std::int64_t y = 0;
   double color[3] = {};
   int left = std::numeric_limits<int>::max();
@@ -57,16 +74,28 @@ struct LabelSums {
   int top = std::numeric_limits<int>::max();
   int bottom = 0;
 
-  /// Adds pixels `first` to `last`, exclusive, of one row.
-  void add_run(int first, int last, int row) {
-    const std::int64_t length = last - first;
-    area += length;
-    twice_x += length * (first + last - 1);
-    y += length * row;
+  /// Adds `count` pixels of one row, from `first` to `last`, exclusive.
+  void add(int first, int last, int row, std::int64_t count, std::int64_t x_sum) {
+    area += count;
+    x += x_sum;
+    y += count * row;
     left = std::min(left, first);
     right = std::max(right, last);
     top = std::min(top, row);
     bottom = std::max(bottom, row + 1);
+  }
+
+  void add_run(int first, int last, int row) {
+    const std::int64_t length = last - first;
+    add(first, last, row, length, length * (first + last - 1) / 2);
+  }
+
+  /// The stretch starts at (`column`, `row`).
+  void add_stretch(const kernel::StretchSums& stretch, int column, int row) {
+    const auto count = static_cast<std::int64_t>(stretch.count);
+    add(column + stretch.first_lane, column + stretch.last_lane + 1, row, count,
+        count * column + static_cast<std::int64_t>(stretch.lanes));
+    for (int c = 0; c < 3; ++c) color[c] += stretch.color[c];
   }
 
   LabelStatistics statistics() const {
@@ -76,7 +105,7 @@ struct LabelSums {
       return static_cast<float>(sum / static_cast<double>(area));
     };
     result.area = area;
-    result.centroid = {mean(static_cast<double>(twice_x) / 2), mean(static_cast<double>(y))};
+    result.centroid = {mean(static_cast<double>(x)), mean(static_cast<double>(y))};
     result.box = {left, top, right - left, bottom - top};
     result.mean_color = {mean(color[0]), mean(color[1]), mean(color[2])};
     return result;
@@ -90,36 +119,30 @@ template <class Value>
 std::vector<LabelStatistics> label_statistics(const Image<Value>& labels, const ImageView& image) {
   detail::require_equal("the labels' width", labels.cols(), image.width());
   detail::require_equal("the labels' height", labels.rows(), image.height());
-  std::vector<detail::LabelSums> sums(detail::label_count(labels));
+  detail::List<detail::LabelSums> sums;
+  sums.resize(static_cast<int>(detail::label_count(labels)));
   const detail::PixelSource pixels(image, ColorSpace::rgb);
   alignas(64) float rows[4 * kernel::row_stride];
-  Value row_labels[kernel::tile_points + 1];
+  alignas(64) std::int32_t numbers[kernel::tile_points];
+  kernel::StretchSums stretches[kernel::tile_points + 1];
   for (int y = 0; y < image.height(); ++y) {
     for (int x = 0; x < image.width(); x += kernel::tile_points) {
       const int count = std::min(kernel::tile_points, image.width() - x);
       pixels.decode(Index{y} * image.width() + x, count, rows);
-      std::copy_n(&labels(y, x), count, row_labels);
+      detail::number_from_one(&labels(y, x), count, numbers);
       const int usable = kernel::screen(kernel::widest_path(), rows, 3, count);
       for (int i = 0; usable < count && i < count; ++i) {
-        if (rows[3 * kernel::row_stride + i] == 0) row_labels[i] = detail::unlabeled<Value>;
+        if (rows[3 * kernel::row_stride + i] == 0) numbers[i] = 0;
       }
-      row_labels[count] = detail::unlabeled<Value>;
-      for (int first = 0, last = 1; first < count; first = last++) {
-        const Value label = row_labels[first];
-        if (label == detail::unlabeled<Value>) continue;
-        float color[] = {rows[first], rows[kernel::row_stride + first],
-                         rows[2 * kernel::row_stride + first]};
-        for (; row_labels[last] == label; ++last) {
-          FASTGMM_UNROLL
-          for (int c = 0; c < 3; ++c) color[c] += rows[c * kernel::row_stride + last];
-        }
-        sums[label].add_run(x + first, x + last, y);
-        for (int c = 0; c < 3; ++c) sums[label].color[c] += color[c];
+      kernel::SumByLabel job{rows, numbers, count, stretches};
+      kernel::run(kernel::widest_path(), job);
+      for (int i = 0; i < job.found; ++i) {
+        sums[stretches[i].label - 1].add_stretch(stretches[i], x, y);
       }
     }
   }
   std::vector<LabelStatistics> result;
-  result.reserve(sums.size());
+  result.reserve(static_cast<std::size_t>(sums.size()));
   for (const auto& label_sums : sums) result.push_back(label_sums.statistics());
   return result;
 }
