@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "tests/support/catch.hpp"
+#include "tests/support/errors.hpp"
 #include "tests/support/paths.hpp"
 
 namespace elementary_test {
@@ -36,9 +37,9 @@ TEMPLATE_TEST_CASE("exp2 and log2 are accurate to their type", "[kernel]", float
     double log_error = 0;
     for (int i = 0; i <= 60000; ++i) {
       const auto [x, power, logarithm] = at(static_cast<TestType>(i / 1000.0));
-      exp_error = std::max(exp_error, std::abs(power / std::exp2(-double{x}) - 1));
+      support::note_error(exp_error, power / std::exp2(-double{x}) - 1);
       const double expected = std::log2(double{1 + 4 * x});
-      log_error = std::max(log_error, std::abs(logarithm - expected) / (1 + expected));
+      support::note_error(log_error, (logarithm - expected) / (1 + expected));
     }
     CAPTURE(path);
     CHECK(exp_error < 4 * std::numeric_limits<TestType>::epsilon());

@@ -1,5 +1,8 @@
 #include "fastgmm/learn/fast_gmm.hpp"
 
+#include <atomic>
+#include <thread>
+
 #include "fastgmm/model/distance.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fitting.hpp"
@@ -190,6 +193,44 @@ TEST_CASE("The same input gives the same bits, on any threads and after any othe
   support::AnyGmm<float> copy = used;
   copy.fit(points);
   CHECK(support::largest_difference(support::to_blobs(copy.mixture()), expected) == 0);
+}
+
+/// Points on a line, which only the thread that made them can read.
+class OneThreadSource final : public PointSource<float> {
+ public:
+  OneThreadSource() : PointSource(1000000, 1) {}
+
+  void decode(Index first, int count, float* row) const override {
+    if (std::this_thread::get_id() != owner_) {
+      helper_came_ = true;
+      throw std::runtime_error("from a helper");
+    }
+    // The caller could otherwise finish before a helper begins.
+    while (!helper_came_) std::this_thread::yield();
+    for (int i = 0; i < count; ++i) row[i] = static_cast<float>((first + i) % 1000);
+  }
+
+  void gather(const Index* indices, int count, float* row) const override {
+    for (int i = 0; i < count; ++i) row[i] = static_cast<float>(indices[i] % 1000);
+  }
+
+ private:
+  std::thread::id owner_ = std::this_thread::get_id();
+  mutable std::atomic<bool> helper_came_{false};
+};
+
+TEST_CASE("A throw on a helper thread leaves the learner as it was", "[learn]") {
+  const Eigen::MatrixXd points = support::Random(1).normal(1, 500);
+  Options options;
+  options.threads = 2;
+  support::AnyGmm<float> gmm(options);
+  gmm.fit(points);
+  support::AnyGmm<float> undisturbed = gmm;
+  CHECK_THROWS_WITH(gmm.update(OneThreadSource()), "from a helper");
+  gmm.update(2 * points);
+  undisturbed.update(2 * points);
+  CHECK(support::largest_difference(support::to_blobs(gmm.mixture()),
+                                    support::to_blobs(undisturbed.mixture())) == 0);
 }
 
 TEST_CASE("Misuse of the learner names its cause, and changes nothing", "[learn]") {

@@ -152,7 +152,8 @@ TEST_CASE("A conditional is the normalized slice of the density", "[algebra]") {
 TEST_CASE("Regression answers far from every component, and refuses misuse", "[algebra]") {
   const MixtureXd mixture = any_mixture(3, 3);
   auto prepared = regression(mixture, {0, 1}, {2});
-  for (const double far : {1e6, 1e200}) {
+  CHECK_THROWS_WITH(prepared.predict(Eigen::Vector2d(1e200, 0)), names("too far"));
+  for (const double far : {1e6, 1e100}) {
     double total = 0;
     for (const auto& component : prepared.condition(Eigen::Vector2d(far, 0))) {
       total += component.weight;

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "tests/support/errors.hpp"
 #include "tests/support/synthetic.hpp"
 
 namespace support {
@@ -69,9 +70,10 @@ inline double largest_difference(const Blobs& a, const Blobs& b) {
   if (a.size() != b.size()) return std::numeric_limits<double>::max();
   double largest = 0;
   for (std::size_t k = 0; k < a.size(); ++k) {
-    largest = std::max({largest, std::abs(a[k].weight - b[k].weight),
-                        (a[k].mean - b[k].mean).cwiseAbs().maxCoeff(),
-                        (a[k].covariance - b[k].covariance).cwiseAbs().maxCoeff()});
+    note_error(largest, a[k].weight - b[k].weight);
+    for (const double error : Eigen::VectorXd(a[k].mean - b[k].mean)) note_error(largest, error);
+    const Eigen::MatrixXd errors = a[k].covariance - b[k].covariance;
+    for (const double error : errors.reshaped()) note_error(largest, error);
   }
   return largest;
 }

@@ -4,6 +4,7 @@
 #include "fastgmm/vision/segment.hpp"
 #include "tests/support/canvas.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/errors.hpp"
 #include "tests/support/paths.hpp"
 
 namespace formats_test {
@@ -52,8 +53,7 @@ double decoding_error(const ImageView& image, const cv::Mat& expected,
       }
       for (int i = 0; i < 3 * count; ++i) {
         const float value = rows.data()[i % 3 * kernel::row_stride + i / 3];
-        error = std::max<double>(
-            error, std::abs(value - wanted.at<float>(first % wanted.rows + i / 3, i % 3)));
+        support::note_error(error, value - wanted.at<float>(first % wanted.rows + i / 3, i % 3));
       }
       first += count;
     }

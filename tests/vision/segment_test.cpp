@@ -11,7 +11,7 @@ using support::names;
 
 TEST_CASE("An image of n flat colors has n classes", "[vision]") {
   const int count = GENERATE(1, 2, 3, 7, 16);
-  const double noise = GENERATE(0, 0.5, 6);
+  const double noise = GENERATE(0.0, 0.5, 6.0);
   CAPTURE(count, noise);
   const Segmentation result = segment(support::stripes(count, noise).view());
   REQUIRE(result.model.mixture.size() == count);

@@ -5,7 +5,9 @@
 
 #include "fastgmm/baselines/seeds.hpp"
 #include "fastgmm/learn/em.hpp"
+#include "fastgmm/learn/floor_estimator.hpp"
 #include "fastgmm/learn/options.hpp"
+#include "fastgmm/learn/sampler.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm {

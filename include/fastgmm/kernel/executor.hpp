@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "fastgmm/kernel/em_pass.hpp"
+#include "fastgmm/kernel/per_worker.hpp"
 #include "fastgmm/kernel/workers.hpp"
 
 namespace fastgmm::kernel {

@@ -105,23 +105,6 @@ class Crew {
   bool closing_ = false;
 };
 
-/// One T for each worker. The first takes no allocation, so that a small job starts at once.
-template <class T>
-class PerWorker {
- public:
-  void prepare(int workers) {
-    if (static_cast<std::size_t>(workers) > others_.size() + 1) {
-      others_.resize(static_cast<std::size_t>(workers) - 1);
-    }
-  }
-
-  T& operator[](int worker) { return worker == 0 ? first_ : others_.data()[worker - 1]; }
-
- private:
-  T first_;
-  std::vector<T> others_;
-};
-
 /// Runs tasks on up to `threads` threads. A copy shares none of them.
 class Workers {
  public:

@@ -7,6 +7,7 @@
 #include "fastgmm/kernel/executor.hpp"
 #include "fastgmm/learn/floor.hpp"
 #include "fastgmm/learn/noise.hpp"
+#include "fastgmm/learn/sample.hpp"
 #include "fastgmm/model/criteria.hpp"
 #include "fastgmm/model/packing.hpp"
 
@@ -78,8 +79,9 @@ class Em {
     one.weight = 1;
     one.mean.resize(tiles.dim);
     one.covariance.setIdentity(tiles.dim, tiles.dim);
-    for (int axis = 0; axis < tiles.dim; ++axis)
+    for (int axis = 0; axis < tiles.dim; ++axis) {
       one.mean(axis) = tiles.rows(0)[axis * kernel::row_stride];
+    }
     // The second step takes its moments about the true mean, and so is precise.
     step(gaussians, tiles);
     step(gaussians, tiles);
@@ -137,9 +139,8 @@ class Em {
 
   /// Makes the weights sum to 1, and the covariances safe to round.
   void finish(Gaussians<Dim>& gaussians) {
-    const double total = total_weight(gaussians);
+    scale_weights(gaussians, 1);
     for (auto& gaussian : gaussians) {
-      gaussian.weight /= total;
       constrain(gaussian.covariance);
       whitening_.template compute_widening<Scalar>(gaussian.covariance);
     }

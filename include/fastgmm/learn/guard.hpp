@@ -34,7 +34,7 @@ class Guard {
     for (const Ranked& candidate : candidates) wanted_[candidate.index] = true;
     bench.find_own_points(wanted_.data());
 
-    trials_.resize(bench.options.threads);
+    trials_.prepare(bench.options.threads);
     children_.resize(std::max(children_.size(), 2 * static_cast<int>(candidates.size())));
     surpluses_.resize(candidates.size());
     bench.share_out(candidates.size(), [&](int i, Desk<Scalar, Dim>& desk, int worker) {
@@ -66,7 +66,7 @@ class Guard {
     return bench.note_moves(bench.report.splits, count);
   }
 
-  List<Trial<Scalar, Dim>> trials_;
+  kernel::PerWorker<Trial<Scalar, Dim>> trials_;
   kernel::Buffer<double> surpluses_;
   kernel::Buffer<bool> wanted_;
   Ranking passed_;

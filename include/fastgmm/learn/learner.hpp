@@ -1,32 +1,15 @@
-// Runs the search: from nothing on samples that grow with the mixture, or onward on a new batch.
+// One call of learning, from its input to its result.
 #pragma once
 
-#include <algorithm>
 #include <limits>
+#include <utility>
 
-#include "fastgmm/learn/final_em.hpp"
+#include "fastgmm/learn/adaptation.hpp"
 #include "fastgmm/learn/groups.hpp"
-#include "fastgmm/learn/memory.hpp"
-#include "fastgmm/learn/search.hpp"
+#include "fastgmm/learn/growth.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm::detail {
-
-/// How much of a large input is used.
-struct SamplePlan {
-  /// The most points that are looked at.
-  Index candidates = std::numeric_limits<Index>::max();
-  /// The most that are kept.
-  Index size = Index{1} << 18;
-};
-
-enum class Adaptation {
-  free,
-  /// A change that chance could explain is undone, so that labels stay put.
-  hold_if_still,
-  /// No splits or merges, only births.
-  same_structure,
-};
 
 /// What one call of a learner hands to the next.
 template <class Scalar, int Dim>
@@ -48,28 +31,26 @@ class Learner {
     bench().em.cutoff = 20;
   }
 
-  SamplePlan plan;
-  Resolution resolution;
+  Supply<Scalar, Dim> supply;
   Knowledge<Scalar, Dim> known;
 
   Workbench<Scalar, Dim>& bench() { return search_.bench; }
   const Options& options() const { return search_.bench.options; }
   kernel::Executor& executor() { return bench().em.executor; }
-  Sampler<Scalar, Dim>& sampler() { return sampler_; }
 
   /// Learns from `start`, or from one Gaussian if that is empty. False if no point is usable.
   bool fit(Input<Scalar> input, const Mixture<Scalar, Dim>& start) {
     begin_call(input);
-    const Index first_size = std::min(plan.size, 4 * points_per_component(input.points.dim()));
-    const Index size = search_.is_guarded() && start.empty() ? first_size : plan.size;
+    const bool grows = search_.is_guarded() && start.empty();
+    const Index size = grows ? supply.first_size(input.points.dim()) : supply.plan.size;
     copy_gaussians(start, bench().population.gaussians);
-    if (!draw(input, size, !start.empty())) return false;
+    if (!supply.draw(bench(), input, size, Stage::interim)) return false;
     begin_search();
     if (!start.empty()) copy_gaussians(start, bench().population.gaussians);
     bench().population.next_identity = known.population.next_identity;
     bench().population.begin();
     if (search_.is_guarded()) {
-      search_growing_samples(input, size);
+      search_growing_samples(search_, supply, input, size);
     } else {
       search_.run(Effort::explore);
     }
@@ -81,61 +62,22 @@ class Learner {
   /// what is remembered if that still holds. False if no point is usable.
   bool take_batch(Input<Scalar> input, bool past_holds = true) {
     begin_call(input);
-    const Index size =
-        std::min(plan.size, std::max(fewest_to_explore, enough_points(input.points.dim())));
-    if (!draw(input, size, true, true)) return false;
-    if (past_holds && options().forgetting < 1 && known.sample.size > 0) {
-      const Index skipped = bench().sample.skipped;
-      const bool remembers = std::exchange(sampler_.remembers_indices, false);
-      memory_.clear();
-      memory_.add(known.sample, 1 - options().forgetting);
-      memory_.add(bench().sample, 1);
-      memory_.with_input([&](const Input<Scalar>& both) { draw(both, size, true, true); });
-      sampler_.remembers_indices = remembers;
-      bench().sample.skipped = skipped;
-    }
-    floor_estimator_.estimate(bench().sample, resolution, bench().em.floor);
+    if (!supply.draw_batch(bench(), input, past_holds ? &known.sample : nullptr)) return false;
+    supply.estimate_floor(bench());
     return true;
   }
 
-  /// The second half: the same search as in `fit`, on a budget. True if the mixture was held.
+  /// The second half. True if the mixture was held.
   bool adapt(Adaptation adaptation) {
-    constexpr int most_iterations = 20;
-    Workbench<Scalar, Dim>& work = bench();
-    if (!search_.has_begun() || !search_.is_guarded()) {
-      work.em.fit_one(before_, work.tiles());
-      search_.begin(before_[0]);
-    }
-    before_ = work.population.gaussians;
-    work.budget = most_iterations;
-    work.price.hysteresis = 0.6;
-    work.population.slack = 3;
-    const bool goes_on = work.em_step() && work.em_step();
-    const bool still =
-        goes_on && work.population.size() == before_.size() && work.gain < work.chance_gain();
-    if (adaptation == Adaptation::same_structure) {
-      final_em(work);
-      work.population.mark_all_tried();
-    }
-    const bool born = goes_on && search_.try_births();
-    if (adaptation == Adaptation::hold_if_still && still && !born) {
-      // A light component's changes do not show in the gain, so it always follows.
-      for (int k = 0; k < before_.size(); ++k) {
-        if (before_[k].weight > 0.01) work.population.gaussians[k] = before_[k];
-      }
-      return true;
-    }
-    if (adaptation != Adaptation::same_structure) search_.run(Effort::tidy);
-    // The budget may have ended on a move.
-    work.budget = work.report.iterations + 3;
-    finish_search();
-    return false;
+    const bool held = adapter_.run(search_, adaptation);
+    if (!held) finish_search();
+    return held;
   }
 
   /// Goes through the motions with this many components, so that later calls allocate nothing.
   void rehearse(int components) {
     Workbench<Scalar, Dim>& work = bench();
-    before_.reserve(components);
+    adapter_.reserve(components);
     const Population<Dim> kept = work.population;
     const Report report = work.report;
     search_.rehearse(components);
@@ -143,12 +85,13 @@ class Learner {
     work.report = report;
     known.population.reserve(components);
     packer_.reserve(components);
+    const Index tiles = 2 * kernel::tiles_for(supply.plan.size);
     for (Sample<Scalar>* sample : {&work.sample, &known.sample}) {
       if (sample->size == 0) sample->tiles.reset(work.sample.tiles.dim());
-      sample->tiles.reserve(2 * kernel::tiles_for(plan.size));
+      sample->tiles.reserve(tiles);
     }
-    work.arrangement.reserve(work.sample.tiles.dim(), 2 * kernel::tiles_for(plan.size));
-    sampler_.reserve(2 * plan.size);
+    work.arrangement.reserve(work.sample.tiles.dim(), tiles);
+    supply.sampler.reserve(tiles * kernel::tile_points);
   }
 
   void write(Gaussians<Dim>& gaussians, Mixture<Scalar, Dim>& mixture) {
@@ -173,16 +116,6 @@ class Learner {
   }
 
  private:
-  static constexpr Index fewest_to_explore = 4096;
-
-  static Index points_per_component(int dim) {
-    return std::max<Index>(256, 4 * Index{parameter_count(dim, Covariance::full)});
-  }
-  Index enough_points(int dim) {
-    return points_per_component(dim) *
-           std::min(bench().population.size(), options().max_components);
-  }
-
   void begin_call(Input<Scalar>& input) {
     if (input.points.size() > 0 && !options().noise.empty()) {
       require_equal("the number of values in noise", options().noise.size(), input.points.dim());
@@ -193,63 +126,11 @@ class Learner {
     bench().price.hysteresis = bench().population.slack = 1;
   }
 
-  /// Only a final sample looks at all the candidates.
-  bool draw(const Input<Scalar>& input, Index size, bool keeps_rare, bool final = false) {
-    Workbench<Scalar, Dim>& work = bench();
-    final = final || size >= plan.size;
-    const auto* commonness =
-        keeps_rare ? &work.em.pack_commonness(work.population.gaussians) : nullptr;
-    const Index candidates =
-        final ? plan.candidates : std::min(plan.candidates, keeps_rare ? 4 * size : size);
-    // Another round for a few more points would not repay its passes.
-    const Index kept = !final && input.points.size() <= 2 * size ? 2 * size : size;
-    sampler_.draw(executor().path, input, candidates, kept, commonness, work.sample,
-                  &executor().workers);
-    if (work.sample.size > 0) work.use_sample();
-    return work.sample.size > 0;
-  }
-
   void begin_search() {
     Workbench<Scalar, Dim>& work = bench();
-    floor_estimator_.estimate(work.sample, resolution, work.em.floor);
+    supply.estimate_floor(work);
     work.em.fit_one(work.population.gaussians, work.tiles());
     search_.begin(work.population.gaussians[0]);
-  }
-
-  /// Grows on small samples, explores once the sample is large enough for the mixture, and explores
-  /// again on the largest only if a split pays there, or nearly.
-  void search_growing_samples(const Input<Scalar>& input, Index size) {
-    Workbench<Scalar, Dim>& work = bench();
-    for (bool explored = false; !work.is_interrupted();) {
-      const int splits = work.report.splits;
-      const bool last = work.sample.complete || size >= plan.size || explored;
-      if (explored ? work.excess() < 0 : !last) search_.run(Effort::grow);
-      const Index enough = std::max(fewest_to_explore, enough_points(input.points.dim()));
-      if ((!explored || work.report.splits > splits || has_near_miss()) &&
-          (last || size >= enough)) {
-        // Excursions find small gains, which a user who set `min_gain` does not want.
-        search_.run(work.price.is_criterion() ? Effort::explore : Effort::tidy);
-        explored = true;
-      }
-      if (last) return;
-      // At a cap, more points would hardly move the components.
-      const Index largest = work.is_capped() ? std::min(plan.size, 2 * enough) : plan.size;
-      size = explored ? std::max(size, largest)
-                      : std::min({largest, 4 * size, work.is_capped() ? enough : largest});
-      draw(input, size, true, explored);
-      for (History& history : work.population.histories)
-        history.failed_split = history.failed_merge = {};
-    }
-  }
-
-  /// Whether a failed split gained a good part of its price.
-  bool has_near_miss() {
-    const Workbench<Scalar, Dim>& work = bench();
-    const auto is_near = [&](const History& history) {
-      return history.split_surplus > -0.6 * work.price.usual();
-    };
-    return work.excess() < 0 &&
-           std::any_of(work.population.histories.begin(), work.population.histories.end(), is_near);
   }
 
   void finish_search() {
@@ -261,12 +142,9 @@ class Learner {
   }
 
   Search<Scalar, Dim> search_;
-  Sampler<Scalar, Dim> sampler_;
-  FloorEstimator<Scalar, Dim> floor_estimator_;
-  Memory<Scalar> memory_;
+  Adapter<Scalar, Dim> adapter_;
   Groups<Scalar, Dim> groups_;
   Packer<Scalar, Dim> packer_;
-  Gaussians<Dim> before_;
 };
 
 }  // namespace fastgmm::detail

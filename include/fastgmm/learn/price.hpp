@@ -6,6 +6,7 @@
 
 #include "fastgmm/learn/floor.hpp"
 #include "fastgmm/learn/options.hpp"
+#include "fastgmm/learn/sample.hpp"
 #include "fastgmm/model/whitening.hpp"
 
 namespace fastgmm::detail {

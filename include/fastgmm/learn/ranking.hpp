@@ -18,6 +18,6 @@ struct Ranked {
 
 using Ranking = kernel::Buffer<Ranked>;
 
-inline void sort(Ranking& ranking) { std::sort(ranking.begin(), ranking.end()); }
+FASTGMM_NOINLINE inline void sort(Ranking& ranking) { std::sort(ranking.begin(), ranking.end()); }
 
 }  // namespace fastgmm::detail

@@ -3,7 +3,9 @@
 
 #include "fastgmm/learn/arrangement.hpp"
 #include "fastgmm/learn/em.hpp"
+#include "fastgmm/learn/floor_estimator.hpp"
 #include "fastgmm/learn/options.hpp"
+#include "fastgmm/learn/sampler.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm {
@@ -64,7 +66,7 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Points& points, const EmOptio
 
 template <class Scalar, int Dim, class Points, class Weights>
 Report refine(Mixture<Scalar, Dim>& mixture, const Points& points, const Weights& weights,
-              const EmOptions& options) {
+              const EmOptions& options = {}) {
   return detail::with_input<Scalar>(
       points, weights, [&](const auto& input) { return detail::refine(mixture, input, options); });
 }

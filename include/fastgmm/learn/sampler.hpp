@@ -40,7 +40,7 @@ class Sampler {
     if (sample.size == 0 && !sample.complete) select({&input, path, total}, sample, workers);
   }
 
-  /// Where the points of the last sample are in the input, if `remembers_indices`.
+  /// Where the last sample of the user's own points lies among them, if `remembers_indices`.
   const kernel::Buffer<Index>& indices() const { return indices_; }
   bool remembers_indices = false;
 
@@ -71,7 +71,7 @@ class Sampler {
       usable = 0;
       scores_.clear();
       for (Index first = 0; first < rule.looks; first += kernel::tile_points) {
-        const ScannedTile<Scalar>& tile = picker_.read(rule, first);
+        const ScannedTile<Scalar>& tile = pickers_[0].read(rule, first);
         usable += tile.usable;
         for (int i = 0; rule.commonness != nullptr && i < tile.count; ++i) {
           if (tile.is_usable(i)) scores_.push_back(tile.winners.log_joint[i]);
@@ -99,25 +99,26 @@ class Sampler {
                          std::max(fewest_tiles, kernel::tiles_for(rule.looks) / most_stretches + 1);
     const Index count = (rule.looks + length - 1) / length;
     const auto end = [&](Index i) { return std::min(rule.looks, (i + 1) * length); };
-    const bool shared = workers != nullptr && workers->threads() > 1 && count > 2 &&
-                        rule.step > 0 && !remembers_indices;
+    const bool indexed = remembers_indices && rule.input->looked_at == 0;
+    const bool shared =
+        workers != nullptr && workers->threads() > 1 && count > 2 && rule.step > 0 && !indexed;
     if (shared) {
       stretches_.resize(static_cast<int>(count));
-      helpers_.resize(workers->threads());
+      pickers_.prepare(workers->threads());
       workers->for_each(count, true, [&](Index i, int worker) {
         stretches_[i].tiles.reset(sample.tiles.dim());
         stretches_[i].tiles.reserve(
             kernel::tiles_for(static_cast<Index>(1.3 * static_cast<double>(length) / rule.step)));
         stretches_[i].tally =
-            helpers_[worker].pick(rule, i * length, end(i), stretches_[i].tiles, nullptr);
+            pickers_[worker].pick(rule, i * length, end(i), stretches_[i].tiles, nullptr);
       });
     }
-    if (remembers_indices) indices_.clear();
+    if (indexed) indices_.clear();
     Tally all;
     for (Index i = 0; i < count; ++i) {
       const Tally tally = shared ? stretches_[i].tally
-                                 : picker_.pick(rule, i * length, end(i), sample.tiles,
-                                                remembers_indices ? &indices_ : nullptr);
+                                 : pickers_[0].pick(rule, i * length, end(i), sample.tiles,
+                                                    indexed ? &indices_ : nullptr);
       for (Index tile = 0; shared && tile < stretches_[i].tiles.size(); ++tile) {
         sample.tiles.add_copy(stretches_[i].tiles.rows(tile), stretches_[i].tiles.count(tile));
       }
@@ -148,8 +149,7 @@ class Sampler {
     sample.count = exact ? sample.seen_count : std::min(sample.seen_count, tally.kept.effective());
   }
 
-  Picker<Scalar, Dim> picker_;
-  List<Picker<Scalar, Dim>> helpers_;
+  kernel::PerWorker<Picker<Scalar, Dim>> pickers_;
   List<Stretch> stretches_;
   kernel::Buffer<Index> indices_;
   kernel::Buffer<Scalar> scores_;

@@ -32,7 +32,7 @@ class Terrain {
     for (int step = 0; step < steps; ++step) {
       const double t = (step + 1.0) / (steps + 1);
       find_ridge(a, b, t, size_ratio);
-      place_.covariance = window * ((1 - t) * a.covariance + t * b.covariance);
+      blend(window * (1 - t), a, window * t, b);
       whitening_.template compute_widening<Scalar>(place_.covariance);
       log_peaks_[step] = whitening_.log_peak();
       packer_.set(step, 1, 0, place_.mean, whitening_);
@@ -61,11 +61,23 @@ class Terrain {
   /// multivariate normal mixtures"): μa + t Σa (t Σa + (1 - t) Σb)⁻¹ (μb - μa). It follows a bent
   /// group. Σb is scaled to Σa's volume, so that steps of t are even.
   void find_ridge(const Gaussian<Dim>& a, const Gaussian<Dim>& b, double t, double size_ratio) {
-    place_.covariance = t * a.covariance + (1 - t) * size_ratio * b.covariance;
+    blend(t, a, (1 - t) * size_ratio, b);
     whitening_.template compute_widening<double>(place_.covariance);
-    pull_ = t * (b.mean - a.mean);
+    pull_ = place_.mean = a.mean;
+    for (int i = 0; i < a.dim(); ++i) pull_(i) = t * (b.mean(i) - a.mean(i));
     whitening_.solve(pull_);
-    place_.mean = a.mean + a.covariance.lazyProduct(pull_);
+    for (int i = 0; i < a.dim(); ++i) {
+      for (int j = 0; j < a.dim(); ++j) place_.mean(i) += a.covariance(j, i) * pull_(j);
+    }
+  }
+
+  /// In plain loops, as Eigen's expressions would cost every user's build a tenth of a second.
+  void blend(double a_share, const Gaussian<Dim>& a, double b_share, const Gaussian<Dim>& b) {
+    place_.covariance.resize(a.dim(), a.dim());
+    for (Index i = 0; i < a.covariance.size(); ++i) {
+      place_.covariance.data()[i] =
+          a_share * a.covariance.data()[i] + b_share * b.covariance.data()[i];
+    }
   }
 
   MergeCost<Dim> cost_;

@@ -90,18 +90,8 @@ struct Workbench : Desk<Scalar, Dim> {
   /// takes whole moves; else the threads share each pass.
   template <class Job>
   void share_out(Index count, const Job& job) {
-    kernel::Workers& workers = em.executor.workers;
-    constexpr double operations_per_point = 1000;
-    const double covered = std::min(1.0, static_cast<double>(count) / population.size());
-    const bool shared =
-        count >= 2 * workers.threads() &&
-        workers.shares(operations_per_point * covered * static_cast<double>(sample.size));
-    if (shared) desks_.resize(workers.threads());
-    for (int worker = 0; shared && worker < desks_.size(); ++worker) {
-      desks_[worker].em.imitate(em);
-      desks_[worker].price = price;
-    }
-    workers.for_each(count, shared, [&](Index index, int worker) {
+    const bool shared = prepare_desks(count);
+    em.executor.workers.for_each(count, shared, [&](Index index, int worker) {
       job(static_cast<int>(index), shared ? desks_[worker] : *this, worker);
     });
   }
@@ -130,11 +120,28 @@ struct Workbench : Desk<Scalar, Dim> {
   }
 
  private:
+  /// False if so few moves are not worth sharing.
+  bool prepare_desks(Index moves) {
+    const kernel::Workers& workers = em.executor.workers;
+    constexpr double operations_per_point = 1000;
+    const double covered = std::min(1.0, static_cast<double>(moves) / population.size());
+    if (moves < 2 * workers.threads() ||
+        !workers.shares(operations_per_point * covered * static_cast<double>(sample.size))) {
+      return false;
+    }
+    desks_.prepare(workers.threads());
+    for (int worker = 0; worker < workers.threads(); ++worker) {
+      desks_[worker].em.imitate(em);
+      desks_[worker].price = price;
+    }
+    return true;
+  }
+
   void note_areas() {
     for (int k = 0; k < population.size(); ++k) population.histories[k].area = em.area(k);
   }
 
-  List<Desk<Scalar, Dim>> desks_;
+  kernel::PerWorker<Desk<Scalar, Dim>> desks_;
 };
 
 }  // namespace fastgmm::detail

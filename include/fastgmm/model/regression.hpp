@@ -127,8 +127,11 @@ class Regression {
         output.mean += z * expert.gain.col(i);
         distance += z * z;
       }
-      output.weight = expert.log_peak + std::max(log_of_zero, -distance / 2);
+      output.weight = expert.log_peak - distance / 2;
       if (output.weight > gaussians_[heaviest_].weight) heaviest_ = k;
+      if (!kernel::is_finite(distance) || distance > -log_of_zero) {
+        detail::refuse("the input is too far from the mixture: its squared distance overflows");
+      }
     }
     // In nats: a weight this far below the largest is lost in rounding.
     constexpr double negligible = kernel::exact_cutoff<double> * kernel::ln_2;

@@ -55,9 +55,9 @@ Image<Label> classify_cells(const std::array<Plane, 3>& planes, const Plane& kno
   Learner<Scalar, 3> learner(options);
   // Rounding to this step has the deviation `noise`.
   const double step = std::sqrt(12) * noise;
-  learner.resolution = {{step, step, step}};
+  learner.supply.resolution = {{step, step, step}};
   constexpr Index sample_size = 2048;
-  learner.plan = {8 * sample_size, sample_size};
+  learner.supply.plan = {8 * sample_size, sample_size};
   const CellSource cells(planes, known);
   Image<Label> classes(known.height(), known.width());
   if (!learner.fit(Input<float>(cells), mixture)) {

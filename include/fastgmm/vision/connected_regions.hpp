@@ -13,7 +13,7 @@ struct Blob {
   Value label = 0;
   Index area = 0;
   /// (x, y), in pixels.
-  Vector<float, 2> centroid = Vector<float, 2>::Zero();
+  Vector<float, 2> centroid{0, 0};
   Rect box;
 };
 

@@ -45,10 +45,7 @@ class DepthView final : public PointSource<float> {
 
   /// A region of interest. Its pixels keep their points.
   DepthView crop(const Rect& region) const {
-    detail::require_between("the region's x", region.x, 0, width_ - 1);
-    detail::require_between("the region's y", region.y, 0, height_ - 1);
-    detail::require_between("the region's width", region.width, 1, width_ - region.x);
-    detail::require_between("the region's height", region.height, 1, height_ - region.y);
+    detail::require_inside(region, width_, height_);
     const auto& [fx, fy, cx, cy] = intrinsics_;
     return {{values_.row(region.y) + values_.column(region.x), values_.step, values_.stride},
             region.width,

@@ -52,6 +52,13 @@ inline void require_image_size(int width, int height) {
                   image_pixel_limit);
 }
 
+inline void require_inside(const Rect& region, int width, int height) {
+  require_between("the region's x", region.x, 0, width - 1);
+  require_between("the region's y", region.y, 0, height - 1);
+  require_between("the region's width", region.width, 1, width - region.x);
+  require_between("the region's height", region.height, 1, height - region.y);
+}
+
 /// Returns the stride, where 0 means tightly packed rows.
 inline Index checked_stride(const char* name, Index stride, Index row_bytes) {
   constexpr double longest = 1 << 30;
@@ -108,10 +115,7 @@ class ImageView {
 
   /// A region of interest. Its labels and coordinates start at its own corner.
   ImageView crop(const Rect& region) const {
-    detail::require_between("the region's x", region.x, 0, width() - 1);
-    detail::require_between("the region's y", region.y, 0, height() - 1);
-    detail::require_between("the region's width", region.width, 1, width() - region.x);
-    detail::require_between("the region's height", region.height, 1, height() - region.y);
+    detail::require_inside(region, width(), height());
     ImageView view = *this;
     view.area_ = {area_.x + region.x, area_.y + region.y, region.width, region.height};
     if (mask_.data != nullptr) view.mask_.data = mask_.row(region.y) + region.x;

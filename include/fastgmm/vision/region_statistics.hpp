@@ -1,8 +1,8 @@
-// What is known of each region. Threads sum over runs, and those sums are added in order.
+// What is known of each region. Threads sum over parts of the image, and those sums are added in
+// order.
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "fastgmm/vision/depth_view.hpp"
@@ -12,39 +12,19 @@ namespace fastgmm::detail {
 
 /// Sets each region's LabelStatistics.
 template <class Value>
-void sum_pixels(const Runs<Value>& runs, const Bands& bands, const PixelSource& pixels,
-                Region* regions) {
-  const int width = pixels.image().width();
-  kernel::Buffer<std::array<double, 3>> colors;
-  colors.resize(runs.run_count());
-  bands.for_each(pixels.image().height(), [&](const Band& band) {
-    alignas(64) float rows[3 * kernel::row_stride];
-    Index decoded = -1;
-    runs.for_each(band, [&](const auto& run) {
-      std::array<double, 3> total = {};
-      for (int x = run.begin; x < run.end;) {
-        const int first = x - x % kernel::tile_points;
-        const int last = std::min(first + kernel::tile_points, width);
-        const Index tile = Index{run.y} * width + first;
-        if (std::exchange(decoded, tile) != tile) pixels.decode(tile, last - first, rows);
-        float sum[3] = {};
-        for (const int end = std::min(run.end, last); x < end; ++x) {
-          FASTGMM_UNROLL
-          for (int c = 0; c < 3; ++c) sum[c] += rows[c * kernel::row_stride + x - first];
-        }
-        for (std::size_t c = 0; c < 3; ++c) total[c] += sum[c];
-      }
-      colors[run.index] = total;
-    });
+void sum_pixels(const Image<Value>& labels, const Bands& bands, const PixelSource& pixels,
+                int region_count, Region* regions) {
+  const int height = pixels.image().height();
+  List<List<LabelSums>> of_band;
+  of_band.resize(bands.count(height));
+  bands.for_each(height, [&](const Band& band) {
+    of_band[band.index].resize(region_count);
+    sum_rows(labels, pixels, band.first, band.last, of_band[band.index].data());
   });
-  List<LabelSums> sums;
-  sums.resize(runs.blob_count());
-  runs.for_each([&](const auto& run) {
-    sums[run.blob].add_run(run.begin, run.end, run.y);
-    for (std::size_t c = 0; c < 3; ++c) sums[run.blob].color[c] += colors[run.index][c];
-  });
-  for (int region = 0; region < sums.size(); ++region) {
-    static_cast<LabelStatistics&>(regions[region]) = sums[region].statistics();
+  for (int region = 0; region < region_count; ++region) {
+    LabelSums total;
+    for (const List<LabelSums>& sums : of_band) total.add(sums[region]);
+    static_cast<LabelStatistics&>(regions[region]) = total.statistics();
   }
 }
 

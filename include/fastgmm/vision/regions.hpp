@@ -72,7 +72,7 @@ class RegionFinder {
     runs.write(result.labels, bands);
     ended(RegionStage::borders);
     result.regions.resize(static_cast<std::size_t>(runs.blob_count()));
-    sum_pixels(runs, bands, pixels_, result.regions.data());
+    sum_pixels(result.labels, bands, pixels_, runs.blob_count(), result.regions.data());
     find_neighbors(runs, result.regions.data());
     if constexpr (WithDepth) fit_points(runs, bands, *depth_, result.regions.data());
     ended(RegionStage::statistics);

@@ -15,8 +15,8 @@ namespace detail {
 template <class Scalar = float>
 Learner<Scalar, 3> color_learner(const SegmentOptions& options) {
   Learner<Scalar, 3> learner(validated(options).learner);
-  learner.plan = {6 * Index{options.sample_size}, options.sample_size};
-  learner.sampler().remembers_indices = true;
+  learner.supply.plan = {6 * Index{options.sample_size}, options.sample_size};
+  learner.supply.sampler.remembers_indices = true;
   return learner;
 }
 
@@ -36,14 +36,14 @@ template <class Scalar = float>
 Segmentation segment(const ImageView& image, const SegmentOptions& options = {}) {
   auto learner = detail::color_learner<Scalar>(options);
   const detail::PixelSource pixels(image, options.color_space);
-  learner.resolution = pixels.resolution();
+  learner.supply.resolution = pixels.resolution();
   Segmentation result;
   ColorModel& model = result.model;
   model.space = options.color_space;
   model.white = detail::white_level(image);
   if (learner.fit(detail::Input<Scalar>(pixels), {})) {
     auto& bench = learner.bench();
-    detail::ArtifactFinder().mark(bench, pixels, learner.sampler().indices());
+    detail::ArtifactFinder().mark(bench, pixels, learner.supply.sampler.indices());
     detail::Gaussians<3> classes;
     detail::copy_classes(bench.population, classes);
     learner.write(classes, model.mixture);

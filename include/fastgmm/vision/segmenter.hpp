@@ -105,7 +105,7 @@ class Segmenter {
     const ColorSpace space = options_.color_space;
     auto& bench = learner_.bench();
     const auto pixels = PixelSource(frame, space).in_units(white_for(frame));
-    learner_.resolution = pixels.resolution();
+    learner_.supply.resolution = pixels.resolution();
     bench.population = learner_.known.population;
     next_taught_ = taught_;
     const Color gains = light_.observe(pixels, space, bench.em, bench.population.gaussians);
@@ -122,7 +122,7 @@ class Segmenter {
     const bool held =
         !is_first && learner_.adapt(relit ? Adaptation::same_structure : Adaptation::hold_if_still);
     if (!held) {
-      artifacts_.mark(bench, pixels, learner_.sampler().indices());
+      artifacts_.mark(bench, pixels, learner_.supply.sampler.indices());
       light_.settle();
     }
     if (!warm_) warm_up();

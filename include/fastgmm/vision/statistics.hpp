@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "fastgmm/kernel/label_sums.hpp"
+#include "fastgmm/kernel/screen.hpp"
 #include "fastgmm/vision/pixel_source.hpp"
 #include "fastgmm/vision/segmentation.hpp"
 
@@ -15,10 +16,10 @@ namespace fastgmm {
 struct LabelStatistics {
   Index area = 0;
   /// (x, y), in pixels.
-  Vector<float, 2> centroid = Vector<float, 2>::Zero();
+  Vector<float, 2> centroid{0, 0};
   Rect box;
   /// R, G and B, in the image's units.
-  Vector<float, 3> mean_color = Vector<float, 3>::Zero();
+  Vector<float, 3> mean_color{0, 0, 0};
 };
 
 namespace detail {
@@ -74,28 +75,35 @@ struct LabelSums {
   int top = std::numeric_limits<int>::max();
   int bottom = 0;
 
-  /// Adds `count` pixels of one row, from `first` to `last`, exclusive.
-  void add(int first, int last, int row, std::int64_t count, std::int64_t x_sum) {
-    area += count;
-    x += x_sum;
-    y += count * row;
-    left = std::min(left, first);
-    right = std::max(right, last);
-    top = std::min(top, row);
-    bottom = std::max(bottom, row + 1);
+  void add(const LabelSums& more) {
+    area += more.area;
+    x += more.x;
+    y += more.y;
+    for (int c = 0; c < 3; ++c) color[c] += more.color[c];
+    left = std::min(left, more.left);
+    right = std::max(right, more.right);
+    top = std::min(top, more.top);
+    bottom = std::max(bottom, more.bottom);
   }
 
+  /// Pixels `first` to `last`, exclusive, of one row.
   void add_run(int first, int last, int row) {
     const std::int64_t length = last - first;
-    add(first, last, row, length, length * (first + last - 1) / 2);
+    add({length, length * (first + last - 1) / 2, length * row, {}, first, last, row, row + 1});
   }
 
   /// The stretch starts at (`column`, `row`).
   void add_stretch(const kernel::StretchSums& stretch, int column, int row) {
     const auto count = static_cast<std::int64_t>(stretch.count);
-    add(column + stretch.first_lane, column + stretch.last_lane + 1, row, count,
-        count * column + static_cast<std::int64_t>(stretch.lanes));
-    for (int c = 0; c < 3; ++c) color[c] += stretch.color[c];
+    const auto [red, green, blue] = stretch.color;
+    add({count,
+         count * column + static_cast<std::int64_t>(stretch.lanes),
+         count * row,
+         {red, green, blue},
+         column + stretch.first_lane,
+         column + stretch.last_lane + 1,
+         row,
+         row + 1});
   }
 
   LabelStatistics statistics() const {
@@ -112,24 +120,19 @@ struct LabelSums {
   }
 };
 
-}  // namespace detail
-
-/// Indexed by label, up to the largest present. Pixels without a label or a color do not count.
+/// Adds the rows from `top` to `bottom`, exclusive, to the sums of their labels.
 template <class Value>
-std::vector<LabelStatistics> label_statistics(const Image<Value>& labels, const ImageView& image) {
-  detail::require_equal("the labels' width", labels.cols(), image.width());
-  detail::require_equal("the labels' height", labels.rows(), image.height());
-  detail::List<detail::LabelSums> sums;
-  sums.resize(static_cast<int>(detail::label_count(labels)));
-  const detail::PixelSource pixels(image, ColorSpace::rgb);
+void sum_rows(const Image<Value>& labels, const PixelSource& pixels, int top, int bottom,
+              LabelSums* sums) {
+  const int width = pixels.image().width();
   alignas(64) float rows[4 * kernel::row_stride];
   alignas(64) std::int32_t numbers[kernel::tile_points];
   kernel::StretchSums stretches[kernel::tile_points + 1];
-  for (int y = 0; y < image.height(); ++y) {
-    for (int x = 0; x < image.width(); x += kernel::tile_points) {
-      const int count = std::min(kernel::tile_points, image.width() - x);
-      pixels.decode(Index{y} * image.width() + x, count, rows);
-      detail::number_from_one(&labels(y, x), count, numbers);
+  for (int y = top; y < bottom; ++y) {
+    for (int x = 0; x < width; x += kernel::tile_points) {
+      const int count = std::min(kernel::tile_points, width - x);
+      pixels.decode(Index{y} * width + x, count, rows);
+      number_from_one(&labels(y, x), count, numbers);
       const int usable = kernel::screen(kernel::widest_path(), rows, 3, count);
       for (int i = 0; usable < count && i < count; ++i) {
         if (rows[3 * kernel::row_stride + i] == 0) numbers[i] = 0;
@@ -141,6 +144,18 @@ std::vector<LabelStatistics> label_statistics(const Image<Value>& labels, const 
       }
     }
   }
+}
+
+}  // namespace detail
+
+/// Indexed by label, up to the largest present. Pixels without a label or a color do not count.
+template <class Value>
+std::vector<LabelStatistics> label_statistics(const Image<Value>& labels, const ImageView& image) {
+  detail::require_equal("the labels' width", labels.cols(), image.width());
+  detail::require_equal("the labels' height", labels.rows(), image.height());
+  detail::List<detail::LabelSums> sums;
+  sums.resize(static_cast<int>(detail::label_count(labels)));
+  detail::sum_rows(labels, {image, ColorSpace::rgb}, 0, image.height(), sums.data());
   std::vector<LabelStatistics> result;
   result.reserve(static_cast<std::size_t>(sums.size()));
   for (const auto& label_sums : sums) result.push_back(label_sums.statistics());

@@ -51,12 +51,12 @@ Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentO
   options.learner.max_components = 8;
   auto learner = color_learner<Scalar>(options);
   const auto pixels = PixelSource(thing, options.color_space).in_units(white);
-  learner.resolution = pixels.resolution();
+  learner.supply.resolution = pixels.resolution();
   if (!learner.fit(Input<Scalar>(pixels), {}))
     refuse("the mask marks no usable pixel, but must mark at least one");
   auto& bench = learner.bench();
   ArtifactFinder().mark(bench, PixelSource(frame, options.color_space).in_units(white),
-                        learner.sampler().indices());
+                        learner.supply.sampler.indices());
   Gaussians<3> colors;
   copy_classes(bench.population, colors);
   for (Gaussian<3>& color : colors) allow_for_change(options.color_space, bench.em.floor, color);
