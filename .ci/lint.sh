@@ -17,7 +17,7 @@ git ls-files -z '*.py' |
 include() { printf '#include "%s"\n' "$@"; }
 
 include tests/{kernel,model,learn,baselines}/*.cpp tests/support/allocations.cpp >"$work/points.cpp"
-include tests/{vision,interop,interop/robot,examples}/*.cpp >"$work/images.cpp"
+include tests/{vision,limits,interop,interop/robot,examples}/*.cpp >"$work/images.cpp"
 programs=(examples/*.cpp examples/consumer/*.cpp bench/*.cpp tests/fuzz/*.cpp)
 {
   include bench/support/*.cpp examples/common/*.cpp

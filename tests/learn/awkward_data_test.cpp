@@ -138,6 +138,32 @@ TEMPLATE_TEST_CASE("Weights act as copies, in any scale up to counts", "[learn]"
   CHECK(normalized_l2_distance(weighted.mixture(), fit<TestType>(points)) < 1e-5);
 }
 
+TEMPLATE_TEST_CASE("Large weights and repeated points pay for no component", "[learn]", float,
+                   double) {
+  support::Random random(3);
+  const auto truth = support::random_blobs(random, 3, GENERATE(1, 3), 6);
+  const Eigen::MatrixXd points = support::draw(random, truth, 500).points;
+  const auto expected = fit<TestType>(points);
+  REQUIRE(expected.size() == 3);
+  support::AnyGmm<TestType> gmm;
+  gmm.fit(points, Eigen::VectorXd::Constant(500, 100));
+  CHECK(normalized_l2_distance(gmm.mixture(), expected) < 1e-4);
+  gmm.fit(points.replicate(1, 10));
+  CHECK(normalized_l2_distance(gmm.mixture(), expected) < 1e-4);
+  for (int batch = 0; batch < 20; ++batch) gmm.update(points);
+  CHECK(gmm.mixture().size() == 3);
+}
+
+TEST_CASE("A histogram gives the mixture of the values that it counts", "[learn]") {
+  // Their sum has one peak, which only many points can tell from a Gaussian.
+  const Eigen::RowVectorXd bins = Eigen::RowVectorXd::LinSpaced(41, -5, 7);
+  const auto bell = [&](double mean) { return (-(bins.array() - mean).square() / 2).exp().eval(); };
+  support::AnyGmm<double> gmm;
+  gmm.fit(bins, (10000 * (bell(0) + bell(2))).round());
+  REQUIRE(gmm.mixture().size() == 2);
+  CHECK(std::abs(gmm.mixture()[0].mean(0) - gmm.mixture()[1].mean(0)) == Approx(2).margin(0.1));
+}
+
 TEST_CASE("A few usable points among millions are not missed", "[learn]") {
   Eigen::RowVectorXf points =
       Eigen::RowVectorXf::Constant(8000000, std::numeric_limits<float>::quiet_NaN());

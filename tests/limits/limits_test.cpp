@@ -57,6 +57,11 @@ TEST_CASE("Too many axes are refused", "[limits]") {
                     names("dimension is 4294967299"));
 }
 
+TEST_CASE("A view larger than any memory is refused", "[limits]") {
+  CHECK_THROWS_WITH(PointView(&unread, Index{1} << 62, 3), names("size in bytes"));
+  CHECK_THROWS_WITH(PointView(&unread, 3, 3, Index{1} << 62), names("size in bytes"));
+}
+
 TEST_CASE("Too many components are refused", "[limits]") {
   const MemoryCap cap;
   CHECK_THROWS_WITH(of_size(component_limit + 1), names("components is 4097"));

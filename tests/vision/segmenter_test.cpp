@@ -114,6 +114,19 @@ TEST_CASE("A taught label marks its thing, and nothing while that is away", "[vi
                     support::names("no usable pixel"));
 }
 
+TEST_CASE("A part of a class can be taught, whenever the Segmenter is frozen", "[video]") {
+  const Canvas frame = scene();
+  Image<std::uint8_t> mask = Image<std::uint8_t>::Zero(frame.height, frame.width);
+  mask.block(20, 20, 12, 12).setConstant(1);
+  Segmenter segmenter;
+  segmenter.update(frame.view());
+  segmenter.freeze(GENERATE(false, true));
+  const Label taught = segmenter.teach(frame.view(), as_view(mask));
+  segmenter.freeze();
+  CHECK((segmenter.update(frame.view()).labels.block(20, 20, 12, 12).array() == taught).count() >
+        135);
+}
+
 TEST_CASE("A frozen Segmenter labels with its model, and a reset one starts anew", "[video]") {
   Segmenter segmenter;
   const ColorModel model = segmenter.update(scene().view()).model;

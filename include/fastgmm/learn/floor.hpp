@@ -14,10 +14,13 @@ struct Floor {
   kernel::Buffer<double> blur;
   /// The length that the values fill on each axis, without the gaps between groups.
   kernel::Buffer<double> extent;
+  /// About how many different points the rounding allows. 0 where any number may repeat.
+  double cells = 0;
 
   void assign(int dim, double blur_variance, double length) {
     blur.assign(dim, blur_variance);
     extent.assign(dim, length);
+    cells = 0;
   }
 
   /// A handful of points always lies near some plane, so their component is blurred further. This

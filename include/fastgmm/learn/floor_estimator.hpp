@@ -36,7 +36,7 @@ class FloorEstimator {
   void measure(const Sample<Scalar>& sample, Floor& floor) {
     const int dim = sample.tiles.dim();
     coarsest_step_ = 0;
-    has_regular_axis_ = false;
+    steps_.assign(dim, 0);
     take_points(sample);
     floor.assign(dim, 0, 0);
     ranges_.resize(2 * Index{dim});
@@ -46,13 +46,20 @@ class FloorEstimator {
       const double extent = floor.extent[axis];
       if (extent > 0 && (shortest == 0 || extent < shortest)) shortest = extent;
     }
+    const bool has_regular_axis = *std::max_element(steps_.begin(), steps_.end()) > 0;
     const double step =
-        has_regular_axis_ || dim == 1 ? 0 : lattice_step(values_.data(), count_, dim);
+        has_regular_axis || dim == 1 ? 0 : lattice_step(values_.data(), count_, dim);
     for (int axis = 0; axis < dim; ++axis) {
-      if (4 * step < shortest) floor.blur[axis] = std::max(floor.blur[axis], step * step / 12);
+      if (step > 0 && 4 * step < shortest) {
+        steps_[axis] = step;
+        floor.blur[axis] = std::max(floor.blur[axis], step * step / 12);
+      }
       if (floor.extent[axis] == 0) fill_constant_axis(axis, shortest, floor);
     }
-    if (count_ > dim) lift_dependent_axes(floor);
+    if (count_ <= dim) return;
+    const double count = measure_spread();
+    lift_dependent_axes(floor);
+    count_cells(count, floor);
   }
 
   static constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
@@ -101,8 +108,9 @@ class FloorEstimator {
     Index alike = 0;
     for (Index i = 0; i < gap_count; ++i) alike += std::abs(gaps[i] - step) < 0.02 * step ? 1 : 0;
     const bool regular = alike >= 3 && alike * 6 >= gap_count;
-    const bool rounded = regular && gap_count + 1 < count_;
-    has_regular_axis_ |= regular;
+    const bool rounded = regular && static_cast<double>(gap_count + 1) <
+                                        std::max(input_count, static_cast<double>(count_));
+    if (regular) steps_[axis] = step;
     constexpr double finest = 1e6;
     const double spacing = extent / std::clamp(input_count, static_cast<double>(count_), finest);
     const double resolution = rounded ? step : spacing;
@@ -112,11 +120,11 @@ class FloorEstimator {
   }
 
   /// Any width fits a constant. It is the same for every component, so it favors none.
-  void fill_constant_axis(Index axis, double shortest, Floor& floor) const {
+  void fill_constant_axis(Index axis, double shortest, Floor& floor) {
     double length = std::abs(value(0, axis));
     if (length == 0 || (shortest > 0 && shortest < length)) length = shortest > 0 ? shortest : 1;
     const double width = std::clamp(length / 1000, 1 / longest, longest);
-    floor.extent[axis] = width;
+    floor.extent[axis] = steps_[axis] = width;
     floor.blur[axis] = width * width;
   }
 
@@ -129,10 +137,9 @@ class FloorEstimator {
     return central;
   }
 
-  /// Where one axis follows from others, rounding error would set each component's thickness in
-  /// proportion to its width, and every split would seem to pay. One thickness for all stops that.
-  void lift_dependent_axes(Floor& floor) {
-    const Index dim = floor.extent.size();
+  /// Whitens the scatter of the central points, and returns their number.
+  double measure_spread() {
+    const Index dim = steps_.size();
     spread_.mean.setZero(dim);
     spread_.covariance.setZero(dim, dim);
     offset_.resize(dim);
@@ -149,6 +156,13 @@ class FloorEstimator {
       }
     }
     whitening_.template compute_widening<Scalar>(spread_.covariance);
+    return count;
+  }
+
+  /// Where one axis follows from others, rounding error would set each component's thickness in
+  /// proportion to its width, and every split would seem to pay. One thickness for all stops that.
+  void lift_dependent_axes(Floor& floor) const {
+    const Index dim = steps_.size();
     const double precision = 16 * epsilon * static_cast<double>(dim);
     for (Index i = 0; i < dim; ++i) {
       if (spread_.covariance(i, i) * whitening_.precision(i) * precision * 4 < 1) continue;
@@ -156,12 +170,25 @@ class FloorEstimator {
     }
   }
 
+  /// Each axis multiplies them by the steps in two of its deviations, given the axes before it.
+  void count_cells(double count, Floor& floor) const {
+    constexpr double countless = 1e100;
+    floor.cells = 1;
+    for (Index axis = 0; axis < steps_.size(); ++axis) {
+      const double width = 2 / (whitening_(axis, axis) * std::sqrt(std::max(count, 1.0)));
+      const double values =
+          steps_[axis] > 0 ? std::clamp(width / steps_[axis], 1.0, countless) : countless;
+      floor.cells = std::min(floor.cells * values, countless);
+    }
+  }
+
   kernel::Buffer<Scalar> values_;
   kernel::Buffer<Scalar> sorted_;
   kernel::Buffer<double> ranges_;
+  /// Between the values of each axis, where they are regular; else 0.
+  kernel::Buffer<double> steps_;
   Index count_ = 0;
   double coarsest_step_ = 0;
-  bool has_regular_axis_ = false;
   Gaussian<Dim> spread_;
   Vector<double, Dim> offset_;
   Whitening<Dim> whitening_;

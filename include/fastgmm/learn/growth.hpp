@@ -43,6 +43,7 @@ void search_growing_samples(Search<Scalar, Dim>& search, Supply<Scalar, Dim>& su
     size = explored ? std::max(size, largest)
                     : std::min({largest, 4 * size, bench.is_capped() ? enough : largest});
     supply.draw(bench, input, size, explored ? Stage::final : Stage::interim);
+    supply.use_sample(bench);
     for (History& history : bench.population.histories) {
       history.failed_split = history.failed_merge = {};
     }

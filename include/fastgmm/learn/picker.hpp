@@ -23,19 +23,6 @@ struct PickRule {
   Scalar rare_below = 0;
 };
 
-struct WeightSums {
-  double sum = 0;
-  double squares = 0;
-
-  void add(double weight) { add(WeightSums{weight, weight * weight}); }
-  void add(const WeightSums& more) {
-    sum += more.sum;
-    squares += more.squares;
-  }
-  /// How many equal weights would be as noisy.
-  double effective() const { return sum * sum / squares; }
-};
-
 struct Tally {
   WeightSums seen;
   WeightSums kept;

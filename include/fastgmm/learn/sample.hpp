@@ -28,6 +28,19 @@ inline Index spread_index(Index i, Index count, Index total) {
   return std::min(total - 1, static_cast<Index>(place * stretch));
 }
 
+struct WeightSums {
+  double sum = 0;
+  double squares = 0;
+
+  void add(double weight) { add(WeightSums{weight, weight * weight}); }
+  void add(const WeightSums& more) {
+    sum += more.sum;
+    squares += more.squares;
+  }
+  /// How many equal weights would be as noisy.
+  double effective() const { return sum * sum / squares; }
+};
+
 /// Points, and perhaps their weights.
 template <class Scalar>
 struct Input {
@@ -87,6 +100,8 @@ struct Sample {
   double input_count = 0;
   double seen_count = 0;
   double count = 0;
+  /// The usable points that were looked at.
+  double looked = 0;
   Index skipped = 0;
   /// Holds every usable point of the input.
   bool complete = false;

@@ -7,6 +7,7 @@
 
 #include "fastgmm/learn/floor_estimator.hpp"
 #include "fastgmm/learn/memory.hpp"
+#include "fastgmm/learn/repeats.hpp"
 #include "fastgmm/learn/sampler.hpp"
 #include "fastgmm/learn/workbench.hpp"
 
@@ -53,7 +54,6 @@ class Supply {
     const Index kept = !final && input.points.size() <= 2 * size ? 2 * size : size;
     sampler.draw(bench.em.executor.path, input, candidates, kept, commonness, bench.sample,
                  &bench.em.executor.workers);
-    if (bench.sample.size > 0) bench.use_sample();
     return bench.sample.size > 0;
   }
 
@@ -73,6 +73,13 @@ class Supply {
 
   void estimate_floor(Bench& bench) {
     floor_estimator_.estimate(bench.sample, resolution, bench.em.floor);
+    use_sample(bench);
+  }
+
+  /// Call after a draw, once the floor is known.
+  void use_sample(Bench& bench) {
+    if (bench.options.effective_count == 0) repeats_.discount(bench.sample, bench.em.floor);
+    bench.use_sample();
   }
 
  private:
@@ -81,6 +88,7 @@ class Supply {
   }
 
   FloorEstimator<Scalar, Dim> floor_estimator_;
+  Repeats<Scalar> repeats_;
   Memory<Scalar> memory_;
 };
 

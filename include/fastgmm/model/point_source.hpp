@@ -22,7 +22,11 @@ class PointSource {
 
  protected:
   PointSource(Index size, Index dim) : size_(size), dim_(static_cast<int>(dim)) {
-    if (size > 0) detail::require_between("the points' dimension", dim, 1, dimension_limit);
+    if (size > 0 && (dim < 1 || dim > dimension_limit)) {
+      detail::refuse(
+          "the points' dimension", static_cast<double>(dim),
+          "from 1 to " + detail::text(dimension_limit) + " (a matrix holds one point a column)");
+    }
   }
   PointSource(const PointSource&) = default;
   PointSource& operator=(const PointSource&) = default;
@@ -32,6 +36,11 @@ class PointSource {
   Index size_;
   int dim_;
 };
+
+namespace detail {
+/// In bytes. No address space is larger.
+inline constexpr double largest_memory = 0x1p57;
+}  // namespace detail
 
 /// `count` points of `dim` adjacent values, `stride` bytes apart (0: tightly packed). The values
 /// need no alignment.
@@ -44,6 +53,9 @@ class PointView {
     detail::require_between("the points' dimension", dim, 1, dimension_limit);
     detail::require_at_least("the point stride in bytes", stride_,
                              static_cast<double>(dim * value_size));
+    detail::require_between("the points' size in bytes",
+                            static_cast<double>(count) * static_cast<double>(stride_), 0,
+                            detail::largest_memory);
     if (data == nullptr && count > 0) detail::refuse("the points' data is null");
   }
 

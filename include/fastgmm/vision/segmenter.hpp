@@ -44,25 +44,24 @@ class Segmenter {
   /// Adapts to the frame, and labels it. The result lives in the Segmenter, and holds until the
   /// next call of a member that is not const.
   const Segmentation& update(const ImageView& frame) {
-    if (!frozen_) learn(frame);
+    if (!frozen_ && learn(frame, {})) publish();
     labeler_.label(learner_.executor(), frame, result_.model, options_.max_distance,
                    result_.labels);
     return result_;
   }
 
   /// Returns a label for the thing under the mono8 mask. From the next update, it marks the thing's
-  /// colors, and nothing while they are out of view.
+  /// colors, and nothing while they are out of view. The other classes adapt, also while frozen.
   Label teach(const ImageView& frame, const ImageView& mask) {
     const Gaussians<3> colors = learn_thing<Scalar>(frame, mask, options_, white_for(frame));
     require_between("the number of taught and learned components",
                     taught_.size() + colors.size() + options_.learner.max_components, 1,
                     component_limit);
-    // The other taught colors must first be brought into this frame's light.
-    if (!frozen_) learn(frame);
-    white_ = white_for(frame);
+    learn(frame, colors);
     const Label label = book_.take();
-    for (const Gaussian<3>& color : colors) taught_.push_back({label, color});
-    give_way(colors, learner_.known.population);
+    for (Taught& color : taught_) {
+      if (color.label == no_label) color.label = label;
+    }
     publish();
     return label;
   }
@@ -101,7 +100,9 @@ class Segmenter {
   /// The model keeps the units of its first frame.
   float white_for(const ImageView& frame) const { return white_ > 0 ? white_ : white_level(frame); }
 
-  void learn(const ImageView& frame) {
+  /// The classes adapt to the frame, and make room for the `lesson`, whose colors join the taught
+  /// ones without a label. False if nothing changed.
+  bool learn(const ImageView& frame, const Gaussians<3>& lesson) {
     const ColorSpace space = options_.color_space;
     auto& bench = learner_.bench();
     const auto pixels = PixelSource(frame, space).in_units(white_for(frame));
@@ -115,21 +116,26 @@ class Segmenter {
       for (Taught& color : next_taught_) relight(space, gains, color.gaussian);
     }
 
+    for (const Gaussian<3>& color : lesson) next_taught_.push_back({no_label, color});
+    give_way(lesson, bench.population);
     const UntaughtPixels untaught(pixels, next_taught_, scratch_);
     const Input<Scalar> input(untaught);
     const bool is_first = bench.population.size() == 0;
-    if (is_first ? !learner_.fit(input, {}) : !learner_.take_batch(input, !relit)) return;
-    const bool held =
-        !is_first && learner_.adapt(relit ? Adaptation::same_structure : Adaptation::hold_if_still);
-    if (!held) {
-      artifacts_.mark(bench, pixels, learner_.supply.sampler.indices());
-      light_.settle();
+    const bool past_holds = !relit && lesson.empty();
+    if (is_first ? learner_.fit(input, {}) : learner_.take_batch(input, past_holds)) {
+      const Adaptation adaptation = relit ? Adaptation::same_structure : Adaptation::hold_if_still;
+      if (is_first || !learner_.adapt(lesson.empty() ? adaptation : Adaptation::free)) {
+        artifacts_.mark(bench, pixels, learner_.supply.sampler.indices());
+        light_.settle();
+      }
+      if (!warm_) warm_up();
+    } else if (lesson.empty()) {
+      return false;
     }
-    if (!warm_) warm_up();
     learner_.commit();
     std::swap(taught_, next_taught_);
     white_ = white_for(frame);
-    publish();
+    return true;
   }
 
   /// Builds the model from the classes and the taught colors.

@@ -9,7 +9,7 @@
 
 namespace fastgmm::detail {
 
-/// A taught component. Its weight is the share of the frame that it had when it was taught.
+/// A taught component. Its weight is the share of the frame that had its color when it was taught.
 struct Taught {
   Label label;
   Gaussian<3> gaussian;
@@ -81,7 +81,7 @@ Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentO
   for (const Label k : model.labels) {
     if (inside[k] / anywhere[k] < most_particular / 3) continue;
     kept.push_back(colors[k]);
-    kept.back().weight = std::max(inside[k], 1.0) / static_cast<double>(labels.size());
+    kept.back().weight = anywhere[k] / static_cast<double>(labels.size());
   }
   return kept;
 }
