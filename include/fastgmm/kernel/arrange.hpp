@@ -60,7 +60,9 @@ class Arranger {
     spare_.resize(places_.size());
     for (Index tile = 0; tile < block_.size; ++tile) {
       const auto start = static_cast<std::int32_t>(block_.rows(tile) - block_.values);
-      for (int lane = 0; lane < block_.counts[tile]; ++lane) *end++ = start + lane;
+      // A constant count lets -O2 vectorize. The next tile overwrites the excess.
+      for (int lane = 0; lane < tile_points; ++lane) end[lane] = start + lane;
+      end += block_.counts[tile];
     }
     return end - places_.data();
   }

@@ -27,8 +27,9 @@ class PerWorker {
   T& operator[](int worker) { return worker == 0 ? first_ : others_.get()[worker - 1]; }
 
  private:
-  T first_;
-  std::unique_ptr<T[]> others_;
+  /// On cache lines of its own, or its writes would stall every other worker.
+  alignas(64) T first_;
+  alignas(64) std::unique_ptr<T[]> others_;
   int workers_ = 1;
 };
 

@@ -124,6 +124,11 @@ class Workers {
     return threads_ > 1 && operations > (crew_ ? to_wake : to_start);
   }
 
+  /// Announces passes of this many multiplications in all, so that the small ones are shared too.
+  void expect(double operations) {
+    if (!crew_ && shares(operations)) crew_ = std::make_unique<Crew>();
+  }
+
   /// Calls `task(index, worker)` for each index below `count`, with `worker` below `threads()`.
   template <class Task>
   void for_each(std::ptrdiff_t count, bool shared, const Task& task) {

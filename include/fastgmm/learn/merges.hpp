@@ -4,8 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "fastgmm/learn/pairs.hpp"
-#include "fastgmm/learn/workbench.hpp"
+#include "fastgmm/learn/handover.hpp"
 
 namespace fastgmm::detail {
 
@@ -21,9 +20,11 @@ class Merges {
     if (most <= 0) return 0;
     const double hopeless = (with_help ? most_help : 1) * bench.price.usual();
     pairs_ = &finder_.find(population.gaussians,
-                           bench.excess() > 0 ? std::numeric_limits<double>::max() : hopeless);
+                           bench.excess() > 0 ? std::numeric_limits<double>::max() : hopeless,
+                           bench.em.executor.workers);
     bench.find_own_points(nullptr);
     prices_.resize(population.size());
+    losses_.resize(population.size());
     for (int k = 0; k < population.size(); ++k) {
       prices_[k] =
           bench.price.hysteresis * bench.price.of(population.gaussians[k], population.gaussians, k);
@@ -45,8 +46,6 @@ class Merges {
  private:
   /// In prices: the most that neighbors are expected to win back after a merge.
   static constexpr double most_help = 4;
-  /// Components less separate than this share points.
-  static constexpr float nearby = 3;
 
   /// The log-likelihood lost on the pair's own points, less the price saved.
   double net_loss(const Pair& pair, Desk<Scalar, Dim>& desk) const {
@@ -99,22 +98,24 @@ class Merges {
         bench_->price.is_criterion() ? std::max(0.6 / gaussians.size(), 0.04) : 0;
     const double light = std::min(0.5, std::max(6 * bench_->price.lowest(), ordinary));
     const double total = bench_->sample.weight;
-    int count = 0;
-    for (int k = 0; k < gaussians.size() && count < most; ++k) {
+    losses_.assign(gaussians.size(), std::numeric_limits<double>::max());
+    bench_->share_out(gaussians.size(), [&](int k, Desk<Scalar, Dim>& /*desk*/, int /*worker*/) {
       const double weight = gaussians[k].weight;
-      bool& is_weak = bench_->population.histories[k].is_weak;
-      is_weak = false;
-      if (weight > light || touched_[k]) continue;
       // One that never has its points to itself loses little on each.
       const double little = std::max(2.5 * prices_[k], 0.6 * weight);
-      const double freed = -std::log1p(-weight);
-      const double loss =
-          bench_->own_points.loss_without(k, (little + freed) * total) / total - freed;
-      is_weak = loss < little;
-      if (loss >= prices_[k]) continue;
+      if (weight <= light) {
+        const double freed = -std::log1p(-weight);
+        losses_[k] = bench_->own_points.loss_without(k, (little + freed) * total) / total - freed;
+      }
+      bench_->population.histories[k].is_weak = losses_[k] < little;
+    });
+    int count = 0;
+    for (int k = 0; k < gaussians.size() && count < most; ++k) {
+      if (touched_[k]) bench_->population.histories[k].is_weak = false;
+      if (touched_[k] || losses_[k] >= prices_[k]) continue;
       // Its neighbors' losses were counted with it in place.
       for (int other = 0; other < gaussians.size(); ++other)
-        touched_[other] |= finder_.separation(k, other) < nearby;
+        touched_[other] |= finder_.separation(k, other) < finder_.nearby;
       gaussians[k].weight = 0;
       ++count;
     }
@@ -124,61 +125,41 @@ class Merges {
   /// A pair that loses too much alone may do well without its lighter half, once the neighbors
   /// have moved to help.
   int merge_with_help(int most) {
-    Population<Dim>& population = bench_->population;
     int count = 0;
-    for (const Ranked& ranked : ranking_) {
-      const Pair& pair = (*pairs_)[ranked.index];
-      if (count == most || ranked.key > most_help * bench_->price.usual()) break;
-      if (touched_[pair.a] || touched_[pair.b]) continue;
-      if (population.is_unchanged(pair.b, population.histories[pair.b].failed_merge)) continue;
-      if (refit_without(pair)) {
+    while (count < most && list_handovers()) {
+      bench_->share_out(handovers_.size(), [this](int i, Desk<Scalar, Dim>& desk, int /*worker*/) {
+        handovers_[i].try_out(*bench_, desk, prices_[handovers_[i].pair.b]);
+      });
+      for (const Handover<Dim>& handover : handovers_) {
+        if (count == most || handover.net_loss >= 0) continue;
+        for (const int k : handover) touched_[k] = true;
+        handover.apply(bench_->population.gaussians);
+        commit(handover.pair, handover.net_loss);
         ++count;
-      } else {
-        population.histories[pair.b].failed_merge = population.fingerprint(pair.b);
       }
     }
     return count;
   }
 
-  bool refit_without(const Pair& pair) {
-    auto& gaussians = bench_->population.gaussians;
-    constexpr int most_neighbors = 4;
-    neighbors_.clear();
-    for (int k = 0; k < gaussians.size(); ++k) {
-      if (k == pair.a || k == pair.b || touched_[k]) continue;
-      const float nearest = std::min(finder_.separation(pair.a, k), finder_.separation(pair.b, k));
-      if (nearest < nearby) neighbors_.push_back({nearest, k});
+  /// The most promising that are untried and share no component. False if none is left.
+  bool list_handovers() {
+    Population<Dim>& population = bench_->population;
+    handovers_.clear();
+    busy_ = touched_;
+    for (const Ranked& ranked : ranking_) {
+      const Pair& pair = (*pairs_)[ranked.index];
+      if (ranked.key > most_help * bench_->price.usual()) break;
+      History& lighter = population.histories[pair.b];
+      if (busy_[pair.a] || busy_[pair.b] || population.is_unchanged(pair.b, lighter.failed_merge))
+        continue;
+      const Handover<Dim> handover(pair, finder_, touched_);
+      if (std::any_of(handover.begin(), handover.end(), [this](int k) { return busy_[k]; }))
+        continue;
+      for (const int k : handover) busy_[k] = true;
+      lighter.failed_merge = population.fingerprint(pair.b);
+      handovers_.push_back(handover);
     }
-    if (neighbors_.empty()) return false;
-    sort(neighbors_);
-    int members[most_neighbors + 2] = {pair.a};
-    int kept = 1;
-    for (; kept <= most_neighbors && kept <= neighbors_.size(); ++kept)
-      members[kept] = neighbors_[kept - 1].index;
-    members[kept] = pair.b;
-
-    Desk<Scalar, Dim>& desk = *bench_;
-    const auto points = bench_->own_points.gather(members, kept + 1, desk.gathered);
-    desk.before.resize(kept + 1);
-    for (int i = 0; i <= kept; ++i) desk.before[i] = gaussians[members[i]];
-    const double weight = total_weight(desk.before);
-    desk.after = desk.before;
-    desk.after.resize(kept);
-    // The neighbors start at rest with the pair whole, and far from it without.
-    constexpr int steps_with = 4;
-    constexpr int steps_without = 20;
-    const double tolerance = 0.02 * desk.price.usual();
-    const double with =
-        desk.em.converge(desk.before, points, steps_with, tolerance) - prices_[pair.b];
-    const double without = desk.em.converge(desk.after, points, steps_without, tolerance);
-    if (without <= with) return false;
-    scale_weights(desk.after, weight);
-    for (int i = 0; i < kept; ++i) {
-      gaussians[members[i]] = desk.after[i];
-      touched_[members[i]] = true;
-    }
-    commit(pair, with - without);
-    return true;
+    return !handovers_.empty();
   }
 
   Workbench<Scalar, Dim>* bench_ = nullptr;
@@ -186,9 +167,12 @@ class Merges {
   Pairs<Dim> finder_;
   MergeCost<Dim> cost_;
   kernel::Buffer<double> prices_;
+  kernel::Buffer<double> losses_;
+  /// Changed by a move of this round; and that, or part of a listed handover.
   kernel::Buffer<bool> touched_;
+  kernel::Buffer<bool> busy_;
   Ranking ranking_;
-  Ranking neighbors_;
+  List<Handover<Dim>> handovers_;
 };
 
 }  // namespace fastgmm::detail

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
+#include "fastgmm/kernel/executor.hpp"
 #include "fastgmm/learn/ranking.hpp"
 #include "fastgmm/model/merge.hpp"
 
@@ -23,46 +25,82 @@ class Pairs {
  public:
   /// Pairs each component with its two closest and with its cheapest, unless they are sure to lose
   /// more than `most_loss`.
-  const kernel::Buffer<Pair>& find(const Gaussians<Dim>& gaussians, double most_loss) {
+  const kernel::Buffer<Pair>& find(const Gaussians<Dim>& gaussians, double most_loss,
+                                   kernel::Workers& workers) {
     constexpr int many = 32;
-    compare(gaussians, most_loss, gaussians.size() > many);
-    if (pairs_.empty() && gaussians.size() > many) compare(gaussians, most_loss, false);
+    bool only_nearby = gaussians.size() > many;
+    do {
+      compare_all(gaussians, most_loss, only_nearby, workers);
+      choose_partners(gaussians.size());
+      list_pairs(gaussians);
+    } while (pairs_.empty() && std::exchange(only_nearby, false));
     return pairs_;
   }
 
-  float separation(int a, int b) const { return separations_[Index{a} * areas_.size() + b]; }
+  /// Components less separate than this share points.
+  static constexpr float nearby = 3;
+
+  float separation(int a, int b) const {
+    return a == b ? apart : comparisons_[place(std::max(a, b), std::min(a, b))].separation;
+  }
 
  private:
   static constexpr float apart = 1e6;
   /// Six deviations between two equal components.
   static constexpr double distant = 18;
+  static constexpr float hopeless = std::numeric_limits<float>::max();
   static constexpr int partner_count = 3;
 
-  void compare(const Gaussians<Dim>& gaussians, double most_loss, bool only_nearby) {
+  struct Comparison {
+    float separation = apart;
+    float likely_loss = hopeless;
+  };
+
+  /// In the lower triangle, for b < a.
+  static Index place(int a, int b) { return kernel::triangle(a - 1) + b; }
+
+  void compare_all(const Gaussians<Dim>& gaussians, double most_loss, bool only_nearby,
+                   kernel::Workers& workers) {
     const int size = gaussians.size();
-    separations_.assign(Index{size} * size, apart);
-    partners_.assign(Index{size} * partner_count, {std::numeric_limits<double>::max(), -1});
+    comparisons_.resize(place(size, 0));
     areas_.resize(size);
-    for (int a = 0; a < size; ++a) {
-      areas_[a] = cost_.area(gaussians[a]);
+    for (int a = 0; a < size; ++a) areas_[a] = costs_[0].area(gaussians[a]);
+    constexpr double operations_per_pair = 500;
+    const bool shared =
+        workers.shares(operations_per_pair * static_cast<double>(comparisons_.size()));
+    if (shared) costs_.prepare(workers.threads());
+    workers.for_each(size, shared, [&](Index row, int worker) {
+      const int a = size - 1 - static_cast<int>(row);
       for (int b = 0; b < a; ++b) {
+        Comparison& found = comparisons_[place(a, b)] = {};
         if (only_nearby && is_apart(gaussians[a], gaussians[b], distant)) continue;
-        const double cost = cost_(gaussians[a], areas_[a], gaussians[b], areas_[b]);
+        const double cost = costs_[worker](gaussians[a], areas_[a], gaussians[b], areas_[b]);
         const double wa = gaussians[a].weight;
         const double wb = gaussians[b].weight;
         const double entropy = wa * std::log1p(wb / wa) + wb * std::log1p(wa / wb);
-        const double ratio = std::min<double>(cost / entropy, apart);
-        separations_[Index{a} * size + b] = separations_[Index{b} * size + a] =
-            static_cast<float>(ratio);
-        if (cost - entropy > most_loss) continue;
+        found.separation = static_cast<float>(std::min<double>(cost / entropy, apart));
         // Neighbors overlap a little, so a loss lies nearer to its lower bound.
-        const double likely_loss = cost - 0.75 * entropy;
-        offer(a, b, ratio, likely_loss);
-        offer(b, a, ratio, likely_loss);
+        if (cost - entropy <= most_loss)
+          found.likely_loss = static_cast<float>(cost - 0.75 * entropy);
+      }
+    });
+  }
+
+  void choose_partners(int size) {
+    partners_.assign(Index{size} * partner_count, {std::numeric_limits<double>::max(), -1});
+    for (int a = 0; a < size; ++a) {
+      for (int b = 0; b < a; ++b) {
+        const auto [ratio, loss] = comparisons_[place(a, b)];
+        if (loss == hopeless) continue;
+        offer(a, b, ratio, loss);
+        offer(b, a, ratio, loss);
       }
     }
+  }
+
+  void list_pairs(const Gaussians<Dim>& gaussians) {
     pairs_.clear();
-    for (int k = 0; k < size; ++k) {
+    for (int k = 0; k < gaussians.size(); ++k) {
       for (int i = 0; i < partner_count; ++i) {
         const int other = partners_[partner_count * k + i].index;
         if (other < 0 || names(k, other, i) || (other < k && names(other, k, partner_count)))
@@ -86,9 +124,9 @@ class Pairs {
     return std::any_of(first, first + count, [other](const Ranked& r) { return r.index == other; });
   }
 
-  MergeCost<Dim> cost_;
+  kernel::PerWorker<MergeCost<Dim>> costs_;
   kernel::Buffer<double> areas_;
-  kernel::Buffer<float> separations_;
+  kernel::Buffer<Comparison> comparisons_;
   kernel::Buffer<Pair> pairs_;
   Ranking partners_;
 };

@@ -28,6 +28,13 @@ struct Tally {
   WeightSums kept;
   Index size = 0;
   Index skipped = 0;
+
+  void add(const Tally& more) {
+    seen.add(more.seen);
+    kept.add(more.kept);
+    size += more.size;
+    skipped += more.skipped;
+  }
 };
 
 template <class Scalar, int Dim>

@@ -19,7 +19,7 @@ struct Fingerprint {
     constexpr double weight_share = 0.15;
     constexpr double area_change = 0.35;
     constexpr double deviations = 0.25;
-    return std::abs(now.weight - weight) < weight_share * slack * weight &&
+    return std::abs(now.weight - weight) <= weight_share * slack * weight &&
            std::abs(now.area - area) < area_change * slack &&
            now.travel - travel < deviations * slack;
   }

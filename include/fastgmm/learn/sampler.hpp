@@ -55,6 +55,7 @@ class Sampler {
   struct Stretch {
     kernel::Tiles<Scalar> tiles;
     Tally tally;
+    Index first_tile = 0;
   };
 
   /// Scores a few points, or more where nearly all are missing, and returns the share of the input
@@ -102,32 +103,41 @@ class Sampler {
     const bool indexed = remembers_indices && rule.input->looked_at == 0;
     const bool shared =
         workers != nullptr && workers->threads() > 1 && count > 2 && rule.step > 0 && !indexed;
+    if (indexed) indices_.clear();
+    Tally all;
+    for (Index i = 0; !shared && i < count; ++i) {
+      all.add(
+          pickers_[0].pick(rule, i * length, end(i), sample.tiles, indexed ? &indices_ : nullptr));
+    }
     if (shared) {
       stretches_.resize(static_cast<int>(count));
       pickers_.prepare(workers->threads());
       workers->for_each(count, true, [&](Index i, int worker) {
-        stretches_[i].tiles.reset(sample.tiles.dim());
-        stretches_[i].tiles.reserve(
-            kernel::tiles_for(static_cast<Index>(1.3 * static_cast<double>(length) / rule.step)));
-        stretches_[i].tally =
-            pickers_[worker].pick(rule, i * length, end(i), stretches_[i].tiles, nullptr);
+        constexpr double with_rare_points = 1.3;
+        const double expected = with_rare_points * static_cast<double>(length) / rule.step;
+        Stretch& stretch = stretches_[i];
+        stretch.tiles.reset(sample.tiles.dim());
+        stretch.tiles.reserve(kernel::tiles_for(static_cast<Index>(expected)));
+        stretch.tally = pickers_[worker].pick(rule, i * length, end(i), stretch.tiles, nullptr);
       });
-    }
-    if (indexed) indices_.clear();
-    Tally all;
-    for (Index i = 0; i < count; ++i) {
-      const Tally tally = shared ? stretches_[i].tally
-                                 : pickers_[0].pick(rule, i * length, end(i), sample.tiles,
-                                                    indexed ? &indices_ : nullptr);
-      for (Index tile = 0; shared && tile < stretches_[i].tiles.size(); ++tile) {
-        sample.tiles.add_copy(stretches_[i].tiles.rows(tile), stretches_[i].tiles.count(tile));
-      }
-      all.seen.add(tally.seen);
-      all.kept.add(tally.kept);
-      all.size += tally.size;
-      all.skipped += tally.skipped;
+      all = join_stretches(sample.tiles, *workers);
     }
     describe(rule, all, sample);
+  }
+
+  Tally join_stretches(kernel::Tiles<Scalar>& tiles, kernel::Workers& workers) {
+    Tally all;
+    for (Stretch& stretch : stretches_) {
+      all.add(stretch.tally);
+      stretch.first_tile = tiles.size();
+      for (Index tile = 0; tile < stretch.tiles.size(); ++tile)
+        tiles.add_tile(stretch.tiles.count(tile));
+    }
+    workers.for_each(stretches_.size(), true, [&](Index i, int /*worker*/) {
+      const auto from = stretches_[i].tiles.range();
+      std::copy(from.rows(0), from.rows(from.size), tiles.rows(stretches_[i].first_tile));
+    });
+    return all;
   }
 
   static void describe(const PickRule<Scalar>& rule, const Tally& tally, Sample<Scalar>& sample) {
