@@ -22,7 +22,8 @@ class Arranger {
     const bool shared = workers.shares(operations_per_tile * static_cast<double>(all.size));
     units_ = units;
     result_.reset(all.dim);
-    result_.reserve(all.size + all.size / 4 + 1);
+    // Leaves are not full. Room that stays unused costs less than growing would.
+    result_.reserve(all.size + all.size / 2 + 1);
     for (Index first = 0; first < all.size; first += block_tiles) {
       block_ = all.slice(first, std::min(all.size, first + block_tiles));
       branches_[0] = 0;

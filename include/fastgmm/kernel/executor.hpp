@@ -41,23 +41,39 @@ class Sweep {
     const bool shared = executor.workers.shares(operations(mixture, tiles.size * tile_points));
     prepare(shared ? executor.workers.threads() : 1);
     double* total = sums_.resize(stride * (shared ? std::max<Index>(chunks, 1) : 2));
-    const auto add_to_total = [&](const double* sums) {
-      for (Index i = 0; i < size; ++i) total[i] += sums[i];
+    const Index flags = padded(mixture.size) + lane_group;
+    bool* reached = reached_.resize(flags * (shared ? chunks : 1));
+    const auto add_to_total = [&](const double* sums, const bool* has_moments) {
+      const auto add = [&](Index first, Index count) {
+        for (Index i = first; i < first + count; ++i) total[i] += sums[i];
+      };
+      add(0, first_moment);
+      const Index record = record_size(fixed_or<Dim>(mixture.dim));
+      for (int k = 0; wants_moments && k < mixture.size; ++k) {
+        if (has_moments[k]) add(first_moment + k * record, record);
+      }
     };
     std::fill_n(total, size, 0);
     executor.workers.for_each(chunks, shared, [&](Index chunk, int worker) {
       double* sums = total + stride * (shared ? chunk : std::min<Index>(chunk, 1));
-      if (chunk > 0) std::fill_n(sums, size, 0);
+      bool* has_moments = reached + (shared ? chunk * flags : 0);
+      if (chunk > 0) {
+        std::fill_n(sums, size, 0);
+        std::fill_n(has_moments, mixture.size, false);
+      }
+      Posterior<T>& own = posterior(worker, mixture);
       const Index last = std::min(tiles.size, (chunk + 1) * chunk_tiles);
       for (Index tile = chunk * chunk_tiles; tile < last; ++tile) {
-        EmPass<T, Dim> pass{
-            mixture, tiles.rows(tile), tiles.counts[tile], posterior(worker, mixture),
-            sums,    wants_moments};
+        EmPass<T, Dim> pass{mixture, tiles.rows(tile), tiles.counts[tile], own,
+                            sums,    wants_moments};
         run(executor.path, pass);
+        for (int turn = 0; turn < own.turns; ++turn) has_moments[own.component(turn)] = true;
       }
-      if (!shared && chunk > 0) add_to_total(sums);
+      if (!shared && chunk > 0) add_to_total(sums, has_moments);
     });
-    for (Index chunk = 1; shared && chunk < chunks; ++chunk) add_to_total(total + stride * chunk);
+    for (Index chunk = 1; shared && chunk < chunks; ++chunk) {
+      add_to_total(total + stride * chunk, reached + chunk * flags);
+    }
     return total;
   }
 
@@ -81,6 +97,8 @@ class Sweep {
 
   PerWorker<Posterior<T>> posteriors_;
   Buffer<double> sums_;
+  /// The components that each chunk has reached, which among many are few.
+  Buffer<bool> reached_;
 };
 
 }  // namespace fastgmm::kernel

@@ -18,7 +18,9 @@ class Crew {
  public:
   using Call = void (*)(const void* task, std::ptrdiff_t index, int worker);
 
-  Crew() = default;
+  explicit Crew(int threads)
+      : threads_(threads),
+        portions_(std::make_unique<Portion[]>(static_cast<std::size_t>(threads))) {}
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
   ~Crew() {
@@ -32,8 +34,8 @@ class Crew {
   }
 
   /// The caller works too, and waits for no helper that has not yet begun.
-  void run(int threads, std::ptrdiff_t count, Call call, const void* task) {
-    while (static_cast<int>(helpers_.size()) + 1 < threads) {
+  void run(std::ptrdiff_t count, Call call, const void* task) {
+    while (static_cast<int>(helpers_.size()) + 1 < threads_) {
       helpers_.emplace_back(
           [this, worker = static_cast<int>(helpers_.size()) + 1] { help(worker); });
     }
@@ -41,8 +43,10 @@ class Crew {
       const std::lock_guard lock(mutex_);
       call_ = call;
       task_ = task;
-      count_ = count;
-      next_ = 0;
+      for (int worker = 0; worker < threads_; ++worker) {
+        portion_of(worker).next = count * worker / threads_;
+        portion_of(worker).end = count * (worker + 1) / threads_;
+      }
       open_ = true;
       alert_ = true;
       ++round_;
@@ -60,13 +64,25 @@ class Crew {
   void rest() { alert_ = false; }
 
  private:
+  /// A worker's own tasks. They are the same in every pass, so their data stays in its cache. It
+  /// goes on to the others' when it has none left.
+  struct alignas(64) Portion {
+    std::atomic<std::ptrdiff_t> next{0};
+    std::ptrdiff_t end = 0;
+  };
+
+  Portion& portion_of(int worker) { return portions_.get()[worker]; }
+
   void work(int worker) {
     try {
-      for (std::ptrdiff_t i = next_++; i < count_; i = next_++) call_(task_, i, worker);
+      for (int turn = 0; turn < threads_; ++turn) {
+        Portion& portion = portion_of((worker + turn) % threads_);
+        for (auto i = portion.next++; i < portion.end; i = portion.next++) call_(task_, i, worker);
+      }
     } catch (...) {
       const std::lock_guard lock(mutex_);
       failure_ = std::current_exception();
-      next_ = count_;
+      for (int other = 0; other < threads_; ++other) portion_of(other).next = portion_of(other).end;
     }
   }
 
@@ -90,14 +106,14 @@ class Crew {
     }
   }
 
+  int threads_;
+  std::unique_ptr<Portion[]> portions_;
   std::vector<std::thread> helpers_;
   std::mutex mutex_;
   std::condition_variable wake_;
   std::atomic<unsigned> round_{0};
   std::atomic<int> busy_{0};
   std::atomic<bool> alert_{false};
-  std::atomic<std::ptrdiff_t> next_{0};
-  std::ptrdiff_t count_ = 0;
   Call call_ = nullptr;
   const void* task_ = nullptr;
   std::exception_ptr failure_;
@@ -126,7 +142,7 @@ class Workers {
 
   /// Announces passes of this many multiplications in all, so that the small ones are shared too.
   void expect(double operations) {
-    if (!crew_ && shares(operations)) crew_ = std::make_unique<Crew>();
+    if (!crew_ && shares(operations)) crew_ = std::make_unique<Crew>(threads_);
   }
 
   /// Calls `task(index, worker)` for each index below `count`, with `worker` below `threads()`.
@@ -146,8 +162,8 @@ class Workers {
  private:
   void run(std::ptrdiff_t count, bool shared, Crew::Call call, const void* task) {
     if (shared && count > 1) {
-      if (!crew_) crew_ = std::make_unique<Crew>();
-      crew_->run(threads_, count, call, task);
+      if (!crew_) crew_ = std::make_unique<Crew>(threads_);
+      crew_->run(count, call, task);
     } else {
       for (std::ptrdiff_t index = 0; index < count; ++index) call(task, index, 0);
     }

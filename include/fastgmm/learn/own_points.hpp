@@ -29,6 +29,7 @@ class OwnPoints {
     workers.for_each(part_count_, shared, [&](Index index, int worker) {
       Part& part = parts_[index];
       part.runs.clear();
+      part.reserve(2 * (tiles.size / part_count_ + 1) * kernel::tile_points);
       part.last_run.assign(gaussians.size(), -1);
       for (Index tile = tiles.size * index / part_count_;
            tile < tiles.size * (index + 1) / part_count_; ++tile) {
@@ -66,11 +67,7 @@ class OwnPoints {
     return loss;
   }
 
-  void reserve(Index entries) {
-    parts_[0].runs.reserve(entries / 8);
-    parts_[0].lanes.reserve(entries);
-    parts_[0].weights.reserve(entries);
-  }
+  void reserve(Index entries) { parts_[0].reserve(entries); }
 
  private:
   /// A smaller responsibility is either raised to this or dropped, with odds that keep its
@@ -90,6 +87,12 @@ class OwnPoints {
     kernel::Buffer<Index> last_run;
     kernel::Buffer<kernel::Lane> lanes;
     kernel::Buffer<Scalar> weights;
+
+    void reserve(Index entries) {
+      runs.reserve(entries / 8);
+      lanes.reserve(entries);
+      weights.reserve(entries);
+    }
   };
 
   template <class Visit>

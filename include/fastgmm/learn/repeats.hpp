@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 
+#include "fastgmm/kernel/hash.hpp"
+#include "fastgmm/kernel/select.hpp"
 #include "fastgmm/learn/floor.hpp"
 #include "fastgmm/learn/sample.hpp"
 
@@ -16,11 +17,11 @@ template <class Scalar>
 class Repeats {
  public:
   /// Lowers the sample's counts to what its distinct points are worth.
-  void discount(Sample<Scalar>& sample, const Floor& floor) {
+  void discount(kernel::Path path, Sample<Scalar>& sample, const Floor& floor) {
     // Groups fill only a part of the space that the points span.
     constexpr double filled_share = 0.1;
     if (sample.input_count >= filled_share * floor.cells) return;
-    tally(sample);
+    tally(path, sample);
     // So few values are categories, and each deserves its component.
     constexpr double fewest_values = 32;
     if (distinct_ * static_cast<double>(thinning_) < fewest_values) return;
@@ -33,14 +34,16 @@ class Repeats {
   }
 
  private:
+  using Key = typename kernel::HashPoints<Scalar>::Key;
+
   struct Entry {
-    std::uint32_t key;
+    Key key;
     double weight;
   };
 
   /// Adds up the weights of equal points. Of many it takes a share, chosen by their values, so that
   /// copies are taken or left together.
-  void tally(const Sample<Scalar>& sample) {
+  void tally(kernel::Path path, const Sample<Scalar>& sample) {
     constexpr Index most_taken = 512;
     for (thinning_ = 1; sample.size > most_taken * thinning_;) thinning_ *= 2;
     std::uint32_t slots = 4;
@@ -48,20 +51,22 @@ class Repeats {
     table_.assign(slots, {0, 0});
     distinct_ = 0;
     const auto tiles = sample.tiles.range();
-    const auto highest = static_cast<std::uint32_t>((std::uint64_t{1} << 32U) / thinning_ - 1);
+    alignas(64) Scalar taken_share[kernel::tile_points];
+    std::fill_n(taken_share, kernel::tile_points, 1 / static_cast<Scalar>(thinning_));
     for (Index tile = 0; tile < tiles.size; ++tile) {
-      for (int first = 0; first < tiles.counts[tile]; first += kernel::lane_group) {
-        std::uint32_t keys[kernel::lane_group] = {};
-        hash(tiles.rows(tile) + first, tiles.dim, keys);
-        const Scalar* weights = tiles.weights(tile) + first;
-        for (int i = 0; i < kernel::lane_group; ++i) {
-          if (keys[i] > highest || weights[i] == 0 || distinct_ + 1 == slots) continue;
-          std::uint32_t slot = keys[i] & (slots - 1);
-          while (table_[slot].weight > 0 && table_[slot].key != keys[i])
-            slot = (slot + 1) & (slots - 1);
-          distinct_ += table_[slot].weight == 0 ? 1 : 0;
-          table_[slot] = {keys[i], table_[slot].weight + weights[i]};
-        }
+      alignas(64) Key keys[kernel::tile_points];
+      alignas(64) Scalar places[kernel::tile_points];
+      kernel::HashPoints<Scalar> hash{tiles.rows(tile), tiles.dim, tiles.counts[tile], keys,
+                                      places};
+      kernel::run(path, hash);
+      kernel::Lane lanes[kernel::tile_points];
+      const int taken = kernel::select_greater(path, taken_share, places, hash.count, lanes);
+      for (int i = 0; i < taken && distinct_ + 1 < slots; ++i) {
+        const Key key = keys[lanes[i]];
+        auto slot = static_cast<std::uint32_t>(key) & (slots - 1);
+        while (table_[slot].weight > 0 && table_[slot].key != key) slot = (slot + 1) & (slots - 1);
+        distinct_ += table_[slot].weight == 0 ? 1 : 0;
+        table_[slot] = {key, table_[slot].weight + tiles.weights(tile)[lanes[i]]};
       }
     }
   }
@@ -76,19 +81,6 @@ class Repeats {
     WeightSums sums;
     for (const Entry& entry : table_) sums.add(entry.weight < pile * typical ? entry.weight : 0);
     return sums.squares / sums.sum;
-  }
-
-  static void hash(const Scalar* rows, int dim, std::uint32_t (&keys)[kernel::lane_group]) {
-    for (int axis = 0; axis < dim; ++axis, rows += kernel::row_stride) {
-      // A constant count lets -O2 vectorize.
-      for (int i = 0; i < kernel::lane_group; ++i) {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, rows + i, sizeof(Scalar));
-        const std::uint32_t mixed =
-            (keys[i] ^ static_cast<std::uint32_t>(bits ^ bits >> 32U)) * 0x9E3779B1U;
-        keys[i] = mixed ^ mixed >> 15U;
-      }
-    }
   }
 
   kernel::Buffer<Entry> table_;

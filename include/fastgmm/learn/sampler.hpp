@@ -100,9 +100,11 @@ class Sampler {
                          std::max(fewest_tiles, kernel::tiles_for(rule.looks) / most_stretches + 1);
     const Index count = (rule.looks + length - 1) / length;
     const auto end = [&](Index i) { return std::min(rule.looks, (i + 1) * length); };
+    constexpr double operations_per_look = 100;
     const bool indexed = remembers_indices && rule.input->looked_at == 0;
-    const bool shared =
-        workers != nullptr && workers->threads() > 1 && count > 2 && rule.step > 0 && !indexed;
+    const bool shared = workers != nullptr &&
+                        workers->shares(operations_per_look * static_cast<double>(rule.looks)) &&
+                        count > 1 && rule.step > 0 && !indexed;
     if (indexed) indices_.clear();
     Tally all;
     for (Index i = 0; !shared && i < count; ++i) {

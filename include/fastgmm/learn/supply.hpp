@@ -78,7 +78,9 @@ class Supply {
 
   /// Call after a draw, once the floor is known.
   void use_sample(Bench& bench) {
-    if (bench.options.effective_count == 0) repeats_.discount(bench.sample, bench.em.floor);
+    if (bench.options.effective_count == 0) {
+      repeats_.discount(bench.em.executor.path, bench.sample, bench.em.floor);
+    }
     bench.use_sample();
   }
 

@@ -123,12 +123,13 @@ struct Workbench : Desk<Scalar, Dim> {
   /// False if so few moves are not worth sharing.
   bool prepare_desks(Index moves) {
     const kernel::Workers& workers = em.executor.workers;
-    constexpr double operations_per_point = 1000;
-    const double covered = std::min(1.0, static_cast<double>(moves) / population.size());
-    if (moves < 2 * workers.threads() ||
-        !workers.shares(operations_per_point * covered * static_cast<double>(sample.size))) {
-      return false;
-    }
+    const double operations_per_point = 100 * static_cast<double>(kernel::record_size(tiles().dim));
+    const double points = static_cast<double>(sample.size) / population.size();
+    const double operations = operations_per_point * points;
+    // A move makes about this many passes.
+    constexpr double passes = 10;
+    const Index fewest = workers.shares(operations / passes) ? 2 * workers.threads() : 2;
+    if (moves < fewest || !workers.shares(operations * static_cast<double>(moves))) return false;
     desks_.prepare(workers.threads());
     for (int worker = 0; worker < workers.threads(); ++worker) {
       desks_[worker].em.imitate(em);

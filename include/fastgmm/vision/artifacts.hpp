@@ -25,7 +25,7 @@ class ArtifactFinder {
       const double bar = is_artifact ? 0.6 : 0.9;
       constexpr double heaviest = 0.25;
       is_artifact = population.gaussians[k].weight < heaviest &&
-                    classes > bench.options.min_components && artifact_share(judge, k) >= bar;
+                    classes > bench.options.min_components && has_artifact_share(judge, k, bar);
       classes -= is_artifact ? 1 : 0;
     }
   }
@@ -46,7 +46,9 @@ class ArtifactFinder {
                                             {0, 3},  {-6, 0},  {6, 0},  {0, -6}, {0, 6},  {-12, 0},
                                             {12, 0}, {0, -12}, {0, 12}};
   /// As many patches as fill a tile.
-  static constexpr int witnesses = kernel::tile_points / patch;
+  static constexpr int panel = kernel::tile_points / patch;
+  /// In a texture most pixels lie between others, and one panel could all do so by chance.
+  static constexpr int witnesses = 4 * panel;
 
   struct Judge {
     const kernel::PackedMixture<float>& mixture;
@@ -80,14 +82,26 @@ class ArtifactFinder {
     }
   }
 
-  double artifact_share(const Judge& judge, int k) {
+  /// Whether at least this share of k's pixels are artifacts. Most classes need only one panel.
+  bool has_artifact_share(const Judge& judge, int k, double share) {
     const int count = static_cast<int>(seen_[k][1]);
+    const ImageView& image = judge.pixels.image();
+    constexpr int shortest_side = 8;
+    if (count == 0 || std::min(image.width(), image.height()) < shortest_side) return false;
+    int sound = 0;
+    for (int first = 0; first < count; first += panel) {
+      sound += count_sound(judge, &members_[k * witnesses + first], std::min(panel, count - first));
+      if (count - sound < share * count) return false;
+    }
+    return true;
+  }
+
+  int count_sound(const Judge& judge, const Index* members, int count) {
     const int width = judge.pixels.image().width();
     const int height = judge.pixels.image().height();
-    if (count == 0 || std::min(width, height) < 8) return 0;
     Index indices[kernel::tile_points] = {};
     for (int i = 0; i < count; ++i) {
-      const Index member = members_[k * witnesses + i];
+      const Index member = members[i];
       for (int j = 0; j < patch; ++j) {
         const Index x = std::clamp<Index>(member % width + offsets[j][0], 0, width - 1);
         const Index y = std::clamp<Index>(member / width + offsets[j][1], 0, height - 1);
@@ -95,9 +109,9 @@ class ArtifactFinder {
       }
     }
     label(judge, indices, count * patch);
-    int artifacts = 0;
-    for (int i = 0; i < count; ++i) artifacts += is_speck(i * patch) || is_blend(i * patch) ? 1 : 0;
-    return static_cast<double>(artifacts) / count;
+    int sound = 0;
+    for (int i = 0; i < count; ++i) sound += is_speck(i * patch) || is_blend(i * patch) ? 0 : 1;
+    return sound;
   }
 
   bool is_speck(int center) const {
