@@ -13,9 +13,10 @@ using Gmm = fastgmm::FastGMM<float, 3>;
 Eigen::Matrix3Xf scan(int count, std::uint64_t seed = 1) {
   support::Random layout(5);
   std::vector<Eigen::Vector4d> balls(30);
-  for (auto& ball : balls)
+  for (auto& ball : balls) {
     ball << layout.uniform(-2, 2), layout.uniform(-1, 1.2), layout.uniform(2, 5),
         layout.uniform(0.1, 0.4);
+  }
   support::Random random(seed);
   const int width = cvRound(std::sqrt(count * 4 / 3.0));
   Eigen::Matrix3Xf points(3, count);

@@ -154,9 +154,10 @@ void add_em_all() {
   add_em<float, dynamic>({10000, 64, 8}, "/diagonal", Covariance::diagonal);
   add_em<float, dynamic>({10000, 64, 8}, "/spherical", Covariance::spherical);
   for (const int count : {500, 1000000}) {
-    for (const int threads : {1, 2})
+    for (const int threads : {1, 2}) {
       add_em<float, 3>({count, 3, 16}, cv::format("/threads=%d", threads), Covariance::full,
                        threads);
+    }
   }
 }
 

@@ -73,8 +73,9 @@ void model(const Arguments& arguments, const fastgmm::PointSource<Scalar>& sourc
 }
 
 void model_cloud(const Arguments& arguments) {
-  if (!arguments.depth.intrinsics.empty())
+  if (!arguments.depth.intrinsics.empty()) {
     throw std::runtime_error("--intrinsics is for depth images");
+  }
   const pcl::PCLPointCloud2 cloud = examples::read_cloud(arguments.input);
   // Floats would round map coordinates to decimeters.
   const bool needs_double = std::any_of(

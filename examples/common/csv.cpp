@@ -51,8 +51,9 @@ class Reader {
   Table read(std::string_view text) {
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
     if (text.substr(0, 3) == byte_order_mark) text.remove_prefix(3);
-    if (text.find('\0') != std::string_view::npos)
+    if (text.find('\0') != std::string_view::npos) {
       fail("it is not plain text; save it as UTF-8 CSV");
+    }
     csv_set_delim(&parser_, static_cast<unsigned char>(delimiter_of(text)));
     while (!text.empty()) {
       std::size_t length = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;

@@ -95,8 +95,9 @@ void write_image(const Path& path, const cv::Mat& image) {
   std::vector<uchar> bytes;
   try {
     const QuietCodecs quiet;
-    if (!cv::imencode(path.extension().string(), image, bytes))
+    if (!cv::imencode(path.extension().string(), image, bytes)) {
       fail("write", path, "it cannot be encoded");
+    }
   } catch (const cv::Exception& error) {
     fail("write", path, error.err);
   }
@@ -118,8 +119,9 @@ void require_safe_outputs(const std::vector<Path>& inputs, const std::vector<Pat
       if (!input.empty() && same_file(input, *output)) fail("write", *output, "it is an input");
     }
     for (auto other = outputs.begin(); other != output; ++other) {
-      if (!other->empty() && same_file(*other, *output))
+      if (!other->empty() && same_file(*other, *output)) {
         fail("write", *output, "it is named twice");
+      }
     }
   }
 }

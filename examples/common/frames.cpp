@@ -24,8 +24,9 @@ Frames::Frames(const Path& path) {
     fail("read", path, "it is not a video that OpenCV decodes");
   }
   for (const auto& entry : std::filesystem::directory_iterator(path)) {
-    if (entry.is_regular_file() && cv::haveImageReader(entry.path().string()))
+    if (entry.is_regular_file() && cv::haveImageReader(entry.path().string())) {
       files_.push_back(entry.path());
+    }
   }
   if (files_.empty()) fail("read", path, "the folder holds no images");
   // Frame 10 comes after frame 9, with or without leading zeros.

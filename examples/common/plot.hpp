@@ -35,8 +35,9 @@ struct Axis {
   static Axis around(const std::string& title, const Values& values) {
     Axis axis{title, HUGE_VAL, -HUGE_VAL};
     for (const double value : values) {
-      if (std::isfinite(value))
+      if (std::isfinite(value)) {
         axis = {title, std::min(axis.low, value), std::max(axis.high, value)};
+      }
     }
     if (axis.low > axis.high) return {title};
     const double margin = axis.high > axis.low ? axis.span() / 20 : 1 + std::abs(axis.low) / 100;

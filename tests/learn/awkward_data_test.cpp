@@ -198,8 +198,9 @@ TEST_CASE("A thin surface at map coordinates keeps its thickness", "[learn]") {
   options.max_components = 24;
   const auto mixture = fit<double>(wall, options);
   CHECK(mixture.size() == 24);
-  for (const auto& component : mixture)
+  for (const auto& component : mixture) {
     CHECK(std::sqrt(normal.dot(component.covariance * normal)) == Approx(0.002).epsilon(0.2));
+  }
 }
 
 }  // namespace awkward_data_test

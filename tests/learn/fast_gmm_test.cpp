@@ -49,8 +49,9 @@ TEST_CASE("A grid of many groups is counted right", "[learn]") {
   support::Random random(3);
   support::Blobs grid;
   for (int x = 0; x < 7; ++x) {
-    for (int y = 0; y < 7; ++y)
+    for (int y = 0; y < 7; ++y) {
       grid.push_back({1.0 / 49, Eigen::Vector2d(5 * x, 5 * y), Eigen::Matrix2d::Identity()});
+    }
   }
   CHECK(fit<float>(support::draw(random, grid, 20000).points).size() == 49);
 }
@@ -58,8 +59,9 @@ TEST_CASE("A grid of many groups is counted right", "[learn]") {
 TEST_CASE("A lattice of touching groups is not taken for rows", "[learn]") {
   support::Random random(10);
   Eigen::MatrixXd points = random.normal(2, 64000);
-  for (int i = 0; i < points.cols(); ++i)
+  for (int i = 0; i < points.cols(); ++i) {
     points.col(i) += 4.3 * Eigen::Vector2d(random.below(8), i % 8);
+  }
   CHECK(fit<float>(points).size() == 64);
 }
 

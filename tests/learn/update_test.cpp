@@ -12,8 +12,9 @@ using Gmm = support::AnyGmm<double>;
 Eigen::MatrixXd batch(support::Random& random, const std::vector<double>& centers,
                       int count = 600) {
   Eigen::MatrixXd points = random.normal(2, count);
-  for (Index i = 0; i < count; ++i)
+  for (Index i = 0; i < count; ++i) {
     points(0, i) += centers[static_cast<std::size_t>(i) % centers.size()];
+  }
   return points;
 }
 
@@ -52,8 +53,9 @@ TEST_CASE("A group that parts is split, and two that meet are merged", "[update]
   Gmm gmm(forgetting(0.8));
   for (int step = 0; step <= 16; ++step) gmm.update(batch(random, {-step / 4.0, step / 4.0}));
   CHECK(gmm.mixture().size() == 2);
-  for (int step = 16; step >= -4; --step)
+  for (int step = 16; step >= -4; --step) {
     gmm.update(batch(random, {std::min(0, -step) / 4.0, std::max(0, step) / 4.0}));
+  }
   CHECK(gmm.mixture().size() == 1);
 }
 
@@ -63,8 +65,9 @@ TEST_CASE("Clusters keep their identities, though each holds several Gaussians",
   std::set<std::uint64_t> identities;
   for (int step = 0; step < 6; ++step) {
     Eigen::MatrixXd squares(2, 3000);
-    for (Index i = 0; i < squares.size(); ++i)
+    for (Index i = 0; i < squares.size(); ++i) {
       squares(i) = random.uniform(-1, 1) + (i % 4 == 0 ? 6 : 0);
+    }
     gmm.update(squares);
     for (int k = 0; k < gmm.mixture().size(); ++k) identities.insert(gmm.identity(k));
   }

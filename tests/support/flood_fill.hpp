@@ -26,8 +26,9 @@ fastgmm::Image<std::uint32_t> flood_fill(const fastgmm::Image<Value>& labels,
       for (const auto& [y, x] : {Place{row - 1, column}, Place{row + 1, column},
                                  Place{row, column - 1}, Place{row, column + 1}}) {
         if (y < 0 || x < 0 || y == labels.rows() || x == labels.cols()) continue;
-        if (labels(y, x) == labels(start) && !std::exchange(seen(y, x), true))
+        if (labels(y, x) == labels(start) && !std::exchange(seen(y, x), true)) {
           found.emplace_back(y, x);
+        }
       }
     }
     if (found.size() < min_area) continue;

@@ -184,8 +184,9 @@ TEST_CASE("The blend along edges and specks of noise get no class", "[vision]") 
   random.fill(grain, cv::RNG::NORMAL, 0, noise);
   image = scaled(image + grain, CV_8U, 1);
   CHECK(segment(image_view(image)).model.mixture.size() == 4);
-  for (int i = 0; i < 600; ++i)
+  for (int i = 0; i < 600; ++i) {
     image.at<cv::Vec3b>(random.uniform(0, 120000)) = cv::Vec3b::all(i % 2 == 0 ? 0 : 255);
+  }
   CHECK(segment(image_view(image)).model.mixture.size() == 4);
 }
 

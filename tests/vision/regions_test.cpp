@@ -218,8 +218,9 @@ TEST_CASE("A crop gives the regions of its copy", "[vision]") {
 TEST_CASE("Float pixels give the same shapes, and those that are not finite no region",
           "[vision]") {
   std::vector<float> values;
-  for (const std::uint8_t byte : shapes(400, 300).rgb)
+  for (const std::uint8_t byte : shapes(400, 300).rgb) {
     values.push_back(static_cast<float>(byte) / 255);
+  }
   values[3 * 410] = NAN;
   values[3 * 420 + 2] = INFINITY;
   const Regions result = segment_regions({values.data(), 400, 300, PixelFormat::rgb32f});

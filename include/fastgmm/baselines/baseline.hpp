@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 
 #include "fastgmm/baselines/seeds.hpp"
 #include "fastgmm/learn/em.hpp"
@@ -51,6 +52,8 @@ class Baseline {
                                 sample);
     require_usable(input, sample);
     em.executor = kernel::Executor(options.threads);
+    // Thousands of passes follow.
+    em.executor.workers.expect(std::numeric_limits<double>::max());
     em.shape = options.covariance;
     em.count = sample.count;
     em.use(sample);

@@ -45,8 +45,9 @@ std::string mixture_members(const Mixture<Scalar, Dim>& mixture) {
     weights.push_back(component.weight);
     means.push_back(json_list(component.mean));
     Json& rows = covariances.emplace_back();
-    for (Index i = 0; i < mixture.dim(); ++i)
+    for (Index i = 0; i < mixture.dim(); ++i) {
       rows.push_back(json_list(component.covariance.row(i)));
+    }
   }
   const auto line = [](const char* key, const Json& value) {
     return std::string("\n  \"") + key + "\": " + value.dump();

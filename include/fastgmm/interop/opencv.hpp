@@ -22,8 +22,9 @@ inline void require_plane(const cv::Mat& image) {
 inline ImageView image_view(const cv::Mat& image, PixelFormat format) {
   detail::require_plane(image);
   const bool planar = format == PixelFormat::nv12;
-  if (planar && image.rows % 3 != 0)
+  if (planar && image.rows % 3 != 0) {
     detail::refuse("an nv12 cv::Mat's rows", image.rows, "a multiple of 3");
+  }
   detail::require_equal("the cv::Mat's bytes in a row",
                         image.elemSize() * static_cast<std::size_t>(image.cols),
                         ImageView::row_bytes(format, image.cols));

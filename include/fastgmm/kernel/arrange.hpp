@@ -95,8 +95,9 @@ class Arranger {
     Index first_tiles[branch_count];
     for (Index i = 0; i < branch_count; ++i) {
       first_tiles[i] = result_.size();
-      for (Index at = branches_[i]; at < branches_[i + 1]; at += spare_[at])
+      for (Index at = branches_[i]; at < branches_[i + 1]; at += spare_[at]) {
         result_.add_tile(spare_[at]);
+      }
     }
     workers.for_each(branch_count, shared, [&](Index i, int /*worker*/) {
       Index tile = first_tiles[i];
@@ -117,8 +118,9 @@ class Arranger {
     std::int32_t* places = places_.data() + first;
     T values[probes];
     const auto probe = [&](const T* row) {
-      for (Index i = 0; i < probes; ++i)
+      for (Index i = 0; i < probes; ++i) {
         values[i] = row[places[(2 * i + 1) * count / (2 * probes)]];
+      }
     };
     const T* widest = block_.values;
     double widest_spread = 0;

@@ -21,8 +21,9 @@ struct StretchSums {
 
 inline constexpr auto lane_numbers = [] {
   std::array<float, tile_points> numbers{};
-  for (std::size_t lane = 0; lane < numbers.size(); ++lane)
+  for (std::size_t lane = 0; lane < numbers.size(); ++lane) {
     numbers[lane] = static_cast<float>(lane);
+  }
   return numbers;
 }();
 

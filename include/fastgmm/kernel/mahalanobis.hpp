@@ -43,8 +43,9 @@ struct MahalanobisPass {
       for (int k = 0; k < size; ++k) {
         T values[P::width];
         squared_mahalanobis<P, Dim>(mixture, k, rows + first, row_stride).store(values);
-        for (int lane = 0; lane < lanes; ++lane)
+        for (int lane = 0; lane < lanes; ++lane) {
           distances[(first + lane) * size + k] = values[lane];
+        }
       }
     }
   }

@@ -47,8 +47,9 @@ FASTGMM_INLINE void add_moment_block(const MomentInputs<T>& in, int row, int col
       if constexpr (OnDiagonal) totals[1 + i] = totals[1 + i] + rd;
       FASTGMM_UNROLL
       for (int j = 0; j < Columns; ++j) {
-        if (!OnDiagonal || j <= i)
+        if (!OnDiagonal || j <= i) {
           totals[place(i) + j] = multiply_add(rd, d[j], totals[place(i) + j]);
+        }
       }
     }
   }

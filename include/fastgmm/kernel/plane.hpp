@@ -84,8 +84,9 @@ struct PlanePass {
   template <class P>
   FASTGMM_INLINE void run() {
     for (int y = 0; y < shape.height(); ++y) {
-      for (int x = 0; x < shape.width(); x += P::width)
+      for (int x = 0; x < shape.width(); x += P::width) {
         formula(Cursor<P>{x, y, shape.offset(x, y)});
+      }
     }
   }
 };

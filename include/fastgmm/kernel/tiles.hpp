@@ -35,7 +35,7 @@ void pad_rows(T* rows, int row_count, int count) {
 template <int Dim, class T>
 void copy_lanes(const T* from, int dim, const Lane* lanes, int count, T* to) {
   // A few rows at a time, so that a short list pays for the end of its loop less often.
-  constexpr int together = Dim > 0 && Dim <= 4 ? Dim : 1;
+  constexpr int together = std::max(Dim <= 4 ? Dim : 0, 1);
   for (int row = 0; row < dim; row += together) {
     for (int i = 0; i < count; ++i) {
       const T* point = from + row * row_stride + lanes[i];

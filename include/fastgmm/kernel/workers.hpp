@@ -136,7 +136,7 @@ class Workers {
   /// Whether a job of about this many multiplications repays waking a thread, or starting one.
   bool shares(double operations) const {
     constexpr double to_wake = 1e6;
-    constexpr double to_start = 1e7;
+    constexpr double to_start = 5e7;
     return threads_ > 1 && operations > (crew_ ? to_wake : to_start);
   }
 

@@ -22,8 +22,9 @@ class Arrangement {
     // An axis's unit is the typical deviation of a component on it.
     units_.assign(dim, 0);
     for (const Gaussian<Dim>& gaussian : gaussians) {
-      for (int axis = 0; axis < dim; ++axis)
+      for (int axis = 0; axis < dim; ++axis) {
         units_[axis] += gaussian.weight * std::log(gaussian.covariance(axis, axis));
+      }
     }
     for (double& unit : units_) unit = std::exp(unit / 2);
     arranger_.arrange(sample.tiles, units_.data(), workers);

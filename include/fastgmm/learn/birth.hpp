@@ -67,8 +67,9 @@ class Birthplace {
         const int lane = lanes[i];
         if (log_density[lane] >= bar) continue;
         int at = count_;
-        for (; at > 0 && worst_[at - 1].log_density > log_density[lane]; --at)
+        for (; at > 0 && worst_[at - 1].log_density > log_density[lane]; --at) {
           worst_[at] = worst_[at - 1];
+        }
         worst_[at] = {log_density[lane], points.rows(tile) + lane};
         count_ = std::min(count_ + 1, most);
         if (count_ == most) bar = worst_[most - 1].log_density;

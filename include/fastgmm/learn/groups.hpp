@@ -64,8 +64,9 @@ class Groups {
       peaks_[a] = terrain_.lowest_between(*bench_, gaussians[a], gaussians[a], 1);
       covariance_ = gaussians[a].covariance;
       whitening_.template compute_widening<double>(covariance_);
-      for (int b = 0; b < size; ++b)
+      for (int b = 0; b < size; ++b) {
         distance(a, b) = whitening_.squared_distance(gaussians[a].mean, gaussians[b].mean);
+      }
     }
     // Means farther apart than this, in the deviations of both, have a deep dip between them.
     constexpr double neighboring = 7;
@@ -94,8 +95,9 @@ class Groups {
   /// peak rises above the pass by a visible amount, and by more than chance.
   void flood() {
     ranking_.clear();
-    for (int i = 0; i < passes_.size(); ++i)
+    for (int i = 0; i < passes_.size(); ++i) {
       ranking_.push_back({-passes_[i].height.log_density, i});
+    }
     sort(ranking_);
     Index groups = leaders_.size();
     for (const Ranked& ranked : ranking_) {
@@ -111,8 +113,10 @@ class Groups {
       // ripples.
       const double doubt = is_alone(high) && is_alone(low) ? 0.7 : 2;
       constexpr double visible = 0.1;
-      if (high == low || groups <= bench_->options.min_components || dip > visible + doubt * chance)
+      if (high == low || groups <= bench_->options.min_components ||
+          dip > visible + doubt * chance) {
         continue;
+      }
       leaders_[low] = high;
       --groups;
     }
@@ -123,8 +127,9 @@ class Groups {
   bool covers_other_peak(int k) {
     constexpr double covering = 2.5 * 2.5;
     for (int other = 0; other < leaders_.size(); ++other) {
-      if (leaders_[other] == other && other != leader(k) && distance(k, other) < covering)
+      if (leaders_[other] == other && other != leader(k) && distance(k, other) < covering) {
         return true;
+      }
     }
     return false;
   }

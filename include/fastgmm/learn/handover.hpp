@@ -25,13 +25,15 @@ class Handover {
       const float separation = std::min(pairs.separation(pair.a, k), pairs.separation(pair.b, k));
       if (left_out[k] || k == pair.a || k == pair.b || separation >= pairs.nearby) continue;
       Ranked* at = end;
-      for (*at = {separation, k}; at > nearest.data() && at[0] < at[-1]; --at)
+      for (*at = {separation, k}; at > nearest.data() && at[0] < at[-1]; --at) {
         std::swap(at[0], at[-1]);
+      }
       end = std::min(end + 1, nearest.data() + most_neighbors);
     }
     members_[size_++] = pair.a;
-    for (const Ranked* neighbor = nearest.data(); neighbor != end; ++neighbor)
+    for (const Ranked* neighbor = nearest.data(); neighbor != end; ++neighbor) {
       members_[size_++] = neighbor->index;
+    }
     members_[size_++] = pair.b;
   }
 

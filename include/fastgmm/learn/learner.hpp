@@ -121,8 +121,8 @@ class Learner {
       require_equal("the number of values in noise", options().noise.size(), input.points.dim());
     }
     input.effective_count = options().effective_count;
-    // A call looks at every point at least once.
-    constexpr double operations_per_point = 200;
+    // A search makes dozens of passes.
+    constexpr double operations_per_point = 2500;
     executor().workers.expect(operations_per_point * static_cast<double>(input.points.size()));
     bench().report = {};
     bench().budget = std::numeric_limits<int>::max();

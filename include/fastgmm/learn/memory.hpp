@@ -28,8 +28,9 @@ class Memory {
         const double weight = scale * tiles.weights(tile)[lane];
         if (weight <= faded) continue;
         weights_.push_back(weight);
-        for (int axis = 0; axis < dim_; ++axis)
+        for (int axis = 0; axis < dim_; ++axis) {
           points_.push_back(tiles.rows(tile)[axis * kernel::row_stride + lane]);
+        }
       }
     }
   }

@@ -114,8 +114,9 @@ class Merges {
       if (touched_[k]) bench_->population.histories[k].is_weak = false;
       if (touched_[k] || losses_[k] >= prices_[k]) continue;
       // Its neighbors' losses were counted with it in place.
-      for (int other = 0; other < gaussians.size(); ++other)
+      for (int other = 0; other < gaussians.size(); ++other) {
         touched_[other] |= finder_.separation(k, other) < finder_.nearby;
+      }
       gaussians[k].weight = 0;
       ++count;
     }
@@ -150,11 +151,13 @@ class Merges {
       const Pair& pair = (*pairs_)[ranked.index];
       if (ranked.key > most_help * bench_->price.usual()) break;
       History& lighter = population.histories[pair.b];
-      if (busy_[pair.a] || busy_[pair.b] || population.is_unchanged(pair.b, lighter.failed_merge))
+      if (busy_[pair.a] || busy_[pair.b] || population.is_unchanged(pair.b, lighter.failed_merge)) {
         continue;
+      }
       const Handover<Dim> handover(pair, finder_, touched_);
-      if (std::any_of(handover.begin(), handover.end(), [this](int k) { return busy_[k]; }))
+      if (std::any_of(handover.begin(), handover.end(), [this](int k) { return busy_[k]; })) {
         continue;
+      }
       for (const int k : handover) busy_[k] = true;
       lighter.failed_merge = population.fingerprint(pair.b);
       handovers_.push_back(handover);

@@ -23,8 +23,9 @@ class NoiseLimit {
     if (whitening_.factor(scaled_)) return;
     unit_.resize(dim);
     // An axis without noise takes a unit so small that raising it changes nothing.
-    for (Index i = 0; i < dim; ++i)
+    for (Index i = 0; i < dim; ++i) {
       unit_(i) = std::max(deviation(i), 1e-5 * std::sqrt(covariance(i, i)));
+    }
     for (Index i = 0; i < dim; ++i) {
       for (Index j = 0; j < dim; ++j) scaled_(j, i) = covariance(j, i) / unit_(i) / unit_(j);
     }

@@ -133,11 +133,13 @@ class OwnPoints {
       Scalar* out = part.weights.resize(first + kernel::tile_points) + first;
       const Scalar* share = posterior.share(turn);
       const int count = kernel::select_greater(path_, share, lots, size, lanes);
-      for (int i = 0; i < count; ++i)
+      for (int i = 0; i < count; ++i) {
         out[i] = std::max(share[lanes[i]] * scale[lanes[i]], least * weights[lanes[i]]);
-      if (count > 0)
+      }
+      if (count > 0) {
         part.runs.push_back(
             {tile, first, std::exchange(part.last_run[k], part.runs.size()), count});
+      }
     }
   }
 

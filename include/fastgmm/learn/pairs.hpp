@@ -80,8 +80,9 @@ class Pairs {
         const double entropy = wa * std::log1p(wb / wa) + wb * std::log1p(wa / wb);
         found.separation = static_cast<float>(std::min<double>(cost / entropy, apart));
         // Neighbors overlap a little, so a loss lies nearer to its lower bound.
-        if (cost - entropy <= most_loss)
+        if (cost - entropy <= most_loss) {
           found.likely_loss = static_cast<float>(cost - 0.75 * entropy);
+        }
       }
     });
   }
@@ -103,8 +104,9 @@ class Pairs {
     for (int k = 0; k < gaussians.size(); ++k) {
       for (int i = 0; i < partner_count; ++i) {
         const int other = partners_[partner_count * k + i].index;
-        if (other < 0 || names(k, other, i) || (other < k && names(other, k, partner_count)))
+        if (other < 0 || names(k, other, i) || (other < k && names(other, k, partner_count))) {
           continue;
+        }
         pairs_.push_back(gaussians[k].weight >= gaussians[other].weight ? Pair{k, other}
                                                                         : Pair{other, k});
       }

@@ -99,8 +99,9 @@ class Picker {
       const int count =
           kernel::select_greater(rule.path, picked_, kernel::zero_row<Scalar>, tile_.count, lanes);
       for (int i = 0; i < count; ++i) tally.kept.add(picked_[i] = picked_[lanes[i]]);
-      for (int i = 0; indices != nullptr && i < count; ++i)
+      for (int i = 0; indices != nullptr && i < count; ++i) {
         indices->push_back(in_order ? first + lanes[i] : indices_[lanes[i]]);
+      }
       tiles.template append<Dim>(tile_.rows.data(), lanes, picked_, count);
       tally.size += count;
     }

@@ -116,8 +116,9 @@ class Plateau {
       History& history = best.histories[k];
       if (!history.is_weak || std::exchange(history.was_removed, true)) continue;
       bench_->return_to_best();
-      for (auto& gaussian : bench_->population.gaussians)
+      for (auto& gaussian : bench_->population.gaussians) {
         gaussian.weight /= 1 - best.gaussians[k].weight;
+      }
       bench_->population.gaussians[k].weight = 0;
       return bench_->note_moves(bench_->report.merges, bench_->population.remove_dead());
     }
@@ -139,8 +140,9 @@ class Plateau {
     bulk_.clear();
     for (int k = 0; k < population.size(); ++k) {
       const auto is_k = [k](const Ranked& chosen) { return chosen.index == k; };
-      if (population.histories[k].was_forced || std::any_of(chosen_.begin(), chosen_.end(), is_k))
+      if (population.histories[k].was_forced || std::any_of(chosen_.begin(), chosen_.end(), is_k)) {
         continue;
+      }
       bulk_.push_back(
           {-std::log(population.gaussians[k].weight) - population.histories[k].area / 2, k});
     }
@@ -155,8 +157,9 @@ class Plateau {
     for (int k = 0; k < bench_->population.size(); ++k) {
       const History& history = bench_->population.histories[k];
       const double handicap = history.was_forced ? 2 * bench_->price.usual() : 0;
-      if (history.split_surplus > least_surplus)
+      if (history.split_surplus > least_surplus) {
         chosen_.push_back({handicap - history.split_surplus, k});
+      }
     }
     sort(chosen_);
     chosen_.resize(std::min<Index>(count, chosen_.size()));

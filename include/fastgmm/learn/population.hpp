@@ -75,8 +75,9 @@ struct Population {
 
   /// Takes every component as it now is for one whose moves have failed.
   void mark_all_tried() {
-    for (int k = 0; k < size(); ++k)
+    for (int k = 0; k < size(); ++k) {
       histories[k].failed_split = histories[k].failed_merge = fingerprint(k);
+    }
   }
 
   /// Replaces component k. The heavier child inherits its identity.

@@ -32,9 +32,13 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
 
   Gaussians<Dim> gaussians;
   copy_gaussians(mixture, gaussians);
+  // It may converge early.
+  em.executor.workers.expect(kernel::operations(mixture.packed(), sample.size) *
+                             options.max_iterations / 2);
   // Ordering the points costs about as much as one iteration.
-  if (options.max_iterations > 1)
+  if (options.max_iterations > 1) {
     Arrangement<Scalar, Dim>().apply(sample, gaussians, em.executor.workers);
+  }
   Report report;
   report.skipped = sample.skipped;
   report.stop = StopReason::max_iterations;

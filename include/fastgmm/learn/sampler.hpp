@@ -132,8 +132,9 @@ class Sampler {
     for (Stretch& stretch : stretches_) {
       all.add(stretch.tally);
       stretch.first_tile = tiles.size();
-      for (Index tile = 0; tile < stretch.tiles.size(); ++tile)
+      for (Index tile = 0; tile < stretch.tiles.size(); ++tile) {
         tiles.add_tile(stretch.tiles.count(tile));
+      }
     }
     workers.for_each(stretches_.size(), true, [&](Index i, int /*worker*/) {
       const auto from = stretches_[i].tiles.range();

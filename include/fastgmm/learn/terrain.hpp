@@ -50,8 +50,9 @@ class Terrain {
       // A Gaussian window that sums to s over even points is as noisy as a count of 2^(D/2) s.
       const double points = sums_[step] / bench.sample.weight * bench.sample.count;
       const double log_density = std::log(points + 1e-3) + log_peaks_[step];
-      if (log_density < lowest.log_density)
+      if (log_density < lowest.log_density) {
         lowest = {log_density, 1 / (points * std::exp2(dim / 2.0) + 1)};
+      }
     }
     return lowest;
   }

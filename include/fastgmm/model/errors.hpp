@@ -38,8 +38,9 @@ inline std::string text(double number) {
 template <class Number>
 void require_between(const char* name, Number number, double low, double high) {
   const auto value = static_cast<double>(number);
-  if (!kernel::is_finite(value) || value < low || value > high)
+  if (!kernel::is_finite(value) || value < low || value > high) {
     refuse_range(name, value, low, high);
+  }
 }
 
 template <class Number>

@@ -30,8 +30,8 @@ template <int Dim, class Scalar, class Visit>
 void for_each_posterior(kernel::Executor& executor, const kernel::PackedMixture<Scalar>& mixture,
                         const PointSource<Scalar>& points, const Visit& visit) {
   kernel::Sweep<Scalar, Dim> sweep;
-  sweep.prepare(executor.workers.threads());
   const double operations = kernel::operations(mixture, points.size()) / 2;
+  if (executor.workers.shares(operations)) sweep.prepare(executor.workers.threads());
   Scanner<Scalar>().scan(executor, points, operations, [&](ScannedTile<Scalar>& tile) {
     visit(tile, sweep.expect(executor.path, mixture, tile.rows.data(), tile.count, tile.worker));
   });
@@ -66,8 +66,9 @@ void responsibilities(kernel::Executor& executor, const kernel::PackedMixture<Sc
     for (int i = 0; i < tile.count; ++i, out += stride) {
       if (turns < mixture.size) std::fill_n(out, mixture.size, Scalar{0});
       const Scalar factor = scale[i];
-      for (int turn = 0; turn < turns; ++turn)
+      for (int turn = 0; turn < turns; ++turn) {
         out[components[turn]] = shares[turn * kernel::row_stride + i] * factor;
+      }
     }
   });
 }

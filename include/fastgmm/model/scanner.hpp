@@ -74,8 +74,9 @@ class Scanner {
         // The weights of a whole tile without gaps are those of the tile before.
         const bool as_before =
             all_usable && tile.count == kernel::tile_points && tile.first > chunk * chunk_points;
-        if (!as_before)
+        if (!as_before) {
           tile.usable = kernel::screen(executor.path, tile.rows.data(), tile.dim, tile.count);
+        }
         visit(tile);
       }
     });

@@ -41,8 +41,8 @@ class Bands {
  private:
   /// A band's set-up, and the row that it shares with the next, cost little beside this many.
   static constexpr Index band_pixels = Index{1} << 18;
-  /// A pass over a pixel takes about as long as this many multiplications.
-  static constexpr double pixel_operations = 20;
+  /// The passes over a pixel take about as long as this many multiplications.
+  static constexpr double pixel_operations = 96;
 
   kernel::Workers* workers_ = nullptr;
   Index most_ = 1;

@@ -26,8 +26,9 @@ class Glance {
       tile.gather(kernel::widest_path(), colors, indices, kernel::tile_points);
       for (int lane = 0; lane < tile.count; ++lane) {
         if (!tile.is_usable(lane)) continue;
-        for (int c = 0; c < 3; ++c)
+        for (int c = 0; c < 3; ++c) {
           levels_[c][count_] = tile.rows[c * kernel::row_stride + lane] / white;
+        }
         ++count_;
       }
       tile.gather(kernel::widest_path(), features, indices, kernel::tile_points);

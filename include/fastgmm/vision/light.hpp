@@ -39,8 +39,9 @@ class LightTracker {
     const double rounding = std::min(1.0, 10 * (gains - Color::Ones()).cwiseAbs().maxCoeff());
     for (Gaussian<3>& gaussian : classes) {
       relight(space, gains, gaussian);
-      for (Index c = 0; c < floor.blur.size(); ++c)
+      for (Index c = 0; c < floor.blur.size(); ++c) {
         gaussian.covariance(c, c) += rounding * floor.blur[c];
+      }
     }
   }
 

@@ -13,8 +13,9 @@ Image<Scalar> label_probability(const ImageView& image, const ColorModel& model,
   detail::require_consistent(model);
   detail::require_between("threads", threads, 1, thread_limit);
   Image<Scalar> probability = Image<Scalar>::Zero(image.height(), image.width());
-  if (std::find(model.labels.begin(), model.labels.end(), label) == model.labels.end())
+  if (std::find(model.labels.begin(), model.labels.end(), label) == model.labels.end()) {
     return probability;
+  }
   kernel::Executor executor(threads);
   const auto pixels = detail::PixelSource(image, model.space).in_units(model.white);
   detail::for_each_posterior<3>(

@@ -55,8 +55,9 @@ void relight(ColorSpace space, const Color& gains, Gaussian<Three>& gaussian) {
     for (int c = 0; c < 3; ++c) {
       const float* row = rows + c * kernel::row_stride;
       gaussian.mean(c) = row[0];
-      for (int lane = 1; lane <= 3; ++lane)
+      for (int lane = 1; lane <= 3; ++lane) {
         slope(c, lane % 3) = (row[lane] - row[lane + 3]) / (2 * step(lane % 3));
+      }
     }
   }
   const Matrix<double, Three> moved = slope * gaussian.covariance * slope.transpose();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "fastgmm/vision/label_book.hpp"
@@ -44,6 +45,8 @@ class Segmenter {
   /// Adapts to the frame, and labels it. The result lives in the Segmenter, and holds until the
   /// next call of a member that is not const.
   const Segmentation& update(const ImageView& frame) {
+    // A thread serves every frame to come, so it always repays its start.
+    learner_.executor().workers.expect(std::numeric_limits<double>::max());
     if (!frozen_ && learn(frame, {})) publish();
     labeler_.label(learner_.executor(), frame, result_.model, options_.max_distance,
                    result_.labels);

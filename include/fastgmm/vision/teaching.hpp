@@ -26,8 +26,9 @@ void allow_for_change(ColorSpace space, const Floor& floor, Gaussian<Three>& gau
   gaussian.covariance += change * change.transpose();
   for (int c = 0; c < 3; ++c) {
     // Chromaticity's steps are wide already.
-    if (space != ColorSpace::chromaticity)
+    if (space != ColorSpace::chromaticity) {
       gaussian.covariance(c, c) += 12 * steps * steps * floor.blur[c];
+    }
   }
 }
 
@@ -52,8 +53,9 @@ Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentO
   auto learner = color_learner<Scalar>(options);
   const auto pixels = PixelSource(thing, options.color_space).in_units(white);
   learner.supply.resolution = pixels.resolution();
-  if (!learner.fit(Input<Scalar>(pixels), {}))
+  if (!learner.fit(Input<Scalar>(pixels), {})) {
     refuse("the mask marks no usable pixel, but must mark at least one");
+  }
   auto& bench = learner.bench();
   ArtifactFinder().mark(bench, PixelSource(frame, options.color_space).in_units(white),
                         learner.supply.sampler.indices());
@@ -75,8 +77,9 @@ Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentO
     inside[label] += outside.data()[i] == 0 ? 1 : 0;
   }
   double most_particular = 0;
-  for (const Label k : model.labels)
+  for (const Label k : model.labels) {
     most_particular = std::max(most_particular, inside[k] / anywhere[k]);
+  }
   Gaussians<3> kept;
   for (const Label k : model.labels) {
     if (inside[k] / anywhere[k] < most_particular / 3) continue;

@@ -48,8 +48,9 @@ class UntaughtPixels final : public PointSource<float> {
     ScannedTile<float>& tile = scratch_.tile;
     tile.fit(3);
     tile.count = count;
-    for (int c = 0; c < 3; ++c)
+    for (int c = 0; c < 3; ++c) {
       std::copy_n(rows + c * kernel::row_stride, count, tile.rows.data() + c * kernel::row_stride);
+    }
     kernel::screen(kernel::widest_path(), tile.rows.data(), 3, count);
     tile.label<3>(kernel::widest_path(), scratch_.colors, &scratch_.rules);
     for (int lane = 0; lane < count; ++lane) {
