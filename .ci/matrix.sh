@@ -30,7 +30,7 @@ with_new_libraries() {
     micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge 'eigen=5' 'catch2=3'
   fi
   # conda-forge's Catch2 needs the newer libstdc++ that lies beside it.
-  CMAKE_PREFIX_PATH=$prefix check "$@" -DCMAKE_EXE_LINKER_FLAGS="-L\"$prefix/lib\""
+  CMAKE_PREFIX_PATH=$prefix check "$@" -DCMAKE_EXE_LINKER_FLAGS="-L\"$prefix/lib\" -Wl,-rpath,\"$prefix/lib\""
   # CMake falls back to the system's versions without a word.
   local package
   for package in Eigen3 Catch2; do

@@ -154,6 +154,32 @@ TEMPLATE_TEST_CASE("Large weights and repeated points pay for no component", "[l
   CHECK(gmm.mixture().size() == 3);
 }
 
+TEST_CASE("Weights with a heavy tail count for little in any scale", "[learn]") {
+  support::Random random(4);
+  const Eigen::MatrixXd points =
+      support::draw(random, support::random_blobs(random, 4, 2, 8), 2000).points;
+  const Eigen::ArrayXd weights = (2 * random.normal(2000, 1).array()).exp();
+  support::AnyGmm<double> gmm;
+  gmm.fit(points, weights / weights.sum());
+  const auto expected = gmm.mixture();
+  gmm.fit(points, Eigen::ArrayXd(1000 * weights)(Eigen::seq(0, 1999, 1)));
+  CHECK(gmm.mixture().size() == expected.size());
+  CHECK(expected.size() == Approx(4).margin(1));
+}
+
+TEST_CASE("Whole numbers that repeat by chance all count, wherever their groups lie", "[learn]") {
+  support::Random random(5);
+  const double distance = GENERATE(50.0, 5000.0);
+  const bool with_flag = GENERATE(false, true);
+  // Two pairs of groups that only thousands of points can tell apart.
+  Eigen::MatrixXd points = 2 * random.normal(2, 20000);
+  for (Index i = 0; i < points.cols(); ++i) {
+    points(0, i) += (i % 2 == 0 ? 0 : 5) + (i % 4 < 2 ? 0 : distance);
+    if (with_flag) points(1, i) = i % 4 < 2 ? 0 : 1;
+  }
+  CHECK(fit<double>(Eigen::MatrixXd(points.array().round())).size() == 4);
+}
+
 TEST_CASE("A histogram gives the mixture of the values that it counts", "[learn]") {
   // Their sum has one peak, which only many points can tell from a Gaussian.
   const Eigen::RowVectorXd bins = Eigen::RowVectorXd::LinSpaced(41, -5, 7);

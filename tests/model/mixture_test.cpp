@@ -58,6 +58,8 @@ TEST_CASE("Every way of holding points gives the same answer", "[model]") {
 
   const std::vector<Eigen::VectorXd> owners(points.colwise().begin(), points.colwise().end());
   CHECK(mixture.log_density(owners) == expected);
+  CHECK(mixture.log_density(points(Eigen::seq(0, 1), Eigen::seq(0, 2, 2))) ==
+        Eigen::Vector2d(expected(0), expected(2)));
   CHECK(mixture.log_density(points.rightCols(2)) == expected.tail(2));
 
   // Packed records of 11 bytes, so that the floats are not aligned.

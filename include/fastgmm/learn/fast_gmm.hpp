@@ -30,7 +30,7 @@ class FastGMM {
                                       [this](const auto& input) { return fit_input(input); });
   }
 
-  /// Weights that are counts act as copies.
+  /// A whole weight acts as that many copies of its point.
   template <class Points, class Weights>
   Report fit(const Points& points, const Weights& weights) {
     return detail::with_input<Scalar>(points, weights,

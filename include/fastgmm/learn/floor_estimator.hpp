@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "fastgmm/learn/cells.hpp"
 #include "fastgmm/learn/floor.hpp"
 #include "fastgmm/learn/lattice.hpp"
 #include "fastgmm/learn/sample.hpp"
@@ -36,6 +37,7 @@ class FloorEstimator {
   void measure(const Sample<Scalar>& sample, Floor& floor) {
     const int dim = sample.tiles.dim();
     coarsest_step_ = 0;
+    has_regular_axis_ = false;
     steps_.assign(dim, 0);
     take_points(sample);
     floor.assign(dim, 0, 0);
@@ -46,9 +48,8 @@ class FloorEstimator {
       const double extent = floor.extent[axis];
       if (extent > 0 && (shortest == 0 || extent < shortest)) shortest = extent;
     }
-    const bool has_regular_axis = *std::max_element(steps_.begin(), steps_.end()) > 0;
     const double step =
-        has_regular_axis || dim == 1 ? 0 : lattice_step(values_.data(), count_, dim);
+        has_regular_axis_ || dim == 1 ? 0 : lattice_step(values_.data(), count_, dim);
     for (int axis = 0; axis < dim; ++axis) {
       if (step > 0 && 4 * step < shortest) {
         steps_[axis] = step;
@@ -56,10 +57,10 @@ class FloorEstimator {
       }
       if (floor.extent[axis] == 0) fill_constant_axis(axis, shortest, floor);
     }
+    floor.cells = count_cells(values_.data(), count_, dim, steps_.data());
     if (count_ <= dim) return;
-    const double count = measure_spread();
+    measure_spread();
     lift_dependent_axes(floor);
-    count_cells(count, floor);
   }
 
   static constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
@@ -110,7 +111,9 @@ class FloorEstimator {
     const bool regular = alike >= 3 && alike * 6 >= gap_count;
     const bool rounded = regular && static_cast<double>(gap_count + 1) <
                                         std::max(input_count, static_cast<double>(count_));
-    if (regular) steps_[axis] = step;
+    has_regular_axis_ |= regular;
+    constexpr Index points_per_category = 6;
+    if (regular || (gap_count + 1) * points_per_category <= count_) steps_[axis] = step;
     constexpr double finest = 1e6;
     const double spacing = extent / std::clamp(input_count, static_cast<double>(count_), finest);
     const double resolution = rounded ? step : spacing;
@@ -137,8 +140,8 @@ class FloorEstimator {
     return central;
   }
 
-  /// Whitens the scatter of the central points, and returns their number.
-  double measure_spread() {
+  /// Whitens the scatter of the central points.
+  void measure_spread() {
     const Index dim = steps_.size();
     spread_.mean.setZero(dim);
     spread_.covariance.setZero(dim, dim);
@@ -156,7 +159,6 @@ class FloorEstimator {
       }
     }
     whitening_.template compute_widening<Scalar>(spread_.covariance);
-    return count;
   }
 
   /// Where one axis follows from others, rounding error would set each component's thickness in
@@ -170,25 +172,14 @@ class FloorEstimator {
     }
   }
 
-  /// Each axis multiplies them by the steps in two of its deviations, given the axes before it.
-  void count_cells(double count, Floor& floor) const {
-    constexpr double countless = 1e100;
-    floor.cells = 1;
-    for (Index axis = 0; axis < steps_.size(); ++axis) {
-      const double width = 2 / (whitening_(axis, axis) * std::sqrt(std::max(count, 1.0)));
-      const double values =
-          steps_[axis] > 0 ? std::clamp(width / steps_[axis], 1.0, countless) : countless;
-      floor.cells = std::min(floor.cells * values, countless);
-    }
-  }
-
   kernel::Buffer<Scalar> values_;
   kernel::Buffer<Scalar> sorted_;
   kernel::Buffer<double> ranges_;
-  /// Between the values of each axis, where they are regular; else 0.
+  /// Between the values of each axis, where they are regular or few; else 0.
   kernel::Buffer<double> steps_;
   Index count_ = 0;
   double coarsest_step_ = 0;
+  bool has_regular_axis_ = false;
   Gaussian<Dim> spread_;
   Vector<double, Dim> offset_;
   Whitening<Dim> whitening_;

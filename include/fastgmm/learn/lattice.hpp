@@ -17,7 +17,7 @@ double lattice_step(const Scalar* values, kernel::Index count, int dim) {
   constexpr int fewest_witnesses = 8;
   const int size = static_cast<int>(std::min<kernel::Index>(most, count));
   constexpr Scalar far = std::numeric_limits<Scalar>::max();
-  Scalar nearest[most];
+  Scalar nearest[most] = {};
   for (int first = 0; first < size; first += kernel::lane_group) {
     // A constant count and local sums let -O2 vectorize.
     Scalar least[kernel::lane_group];

@@ -100,6 +100,8 @@ struct Sample {
   double input_count = 0;
   double seen_count = 0;
   double count = 0;
+  /// How many equal weights would be as noisy as the tiles'.
+  double effective = 0;
   /// The usable points that were looked at.
   double looked = 0;
   Index skipped = 0;

@@ -158,10 +158,11 @@ class Sampler {
     sample.input_count = input.effective_count > 0 ? input.effective_count : counted / seen_share;
     sample.seen_count =
         std::min(sample.input_count, input.looked_at > 0 ? input.looked_at : counted);
+    sample.effective = tally.kept.effective();
     sample.looked =
         input.looked_at > 0 ? input.looked_at : static_cast<double>(rule.looks - tally.skipped);
     const bool exact = rule.step == 0 && input.looked_at == 0;
-    sample.count = exact ? sample.seen_count : std::min(sample.seen_count, tally.kept.effective());
+    sample.count = exact ? sample.seen_count : std::min(sample.seen_count, sample.effective);
   }
 
   kernel::PerWorker<Picker<Scalar, Dim>> pickers_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "fastgmm/kernel/strided.hpp"
@@ -74,8 +75,14 @@ auto strided_source(const Stored* data, Index size, Index dim, Index axis_step, 
   return TableSource<Scalar, Table>(Table{data, axis_step, point_step}, size, dim);
 }
 
+/// Eigen 3.4's slices claim direct access, but have no `data()`.
+template <class Derived, class = void>
+inline constexpr bool is_in_memory = false;
+
 template <class Derived>
-inline constexpr bool is_in_memory = (Derived::Flags & Eigen::DirectAccessBit) != 0;
+inline constexpr bool
+    is_in_memory<Derived, std::void_t<decltype(std::declval<const Derived&>().data())>> =
+        (Derived::Flags & Eigen::DirectAccessBit) != 0;
 
 /// The columns of a matrix. An expression with no memory of its own is evaluated once.
 template <class Scalar, class Derived>
@@ -135,13 +142,14 @@ auto as_weights(const Eigen::DenseBase<Derived>& numbers) {
                                   step * Index{sizeof(Stored)});
   } else {
     using Row = Matrix<Stored, 1, Eigen::Dynamic>;
-    return TableSource<double, Row>(weights.reshaped().transpose(), weights.size(), 1);
+    return TableSource<double, Row>(weights.eval().reshaped().transpose(), weights.size(), 1);
   }
 }
 
 template <class Number, class Allocator>
 auto as_weights(const std::vector<Number, Allocator>& weights) {
-  static_assert(std::is_arithmetic_v<Number>, "fastgmm: weights must be numbers");
+  static_assert(std::is_arithmetic_v<Number> && !std::is_same_v<Number, bool>,
+                "fastgmm: weights must be numbers");
   return as_source<double>(weights);
 }
 
