@@ -64,7 +64,6 @@ class Buffer {
   const T& operator[](std::ptrdiff_t i) const { return data_[i]; }
 
  private:
-  static constexpr std::size_t cache_line = 64;
   struct Release {
     void operator()(void* memory) const { ::operator delete(memory); }
   };

@@ -123,6 +123,14 @@ struct Pack {
   }
 };
 
+inline constexpr int cache_line = 64;
+
+FASTGMM_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if FASTGMM_HAS_VECTORS
+  __builtin_prefetch(address);
+#endif
+}
+
 /// a b + c, as one expression so that every compiler fuses it.
 template <class P>
 FASTGMM_INLINE P multiply_add(const P& a, const P& b, const P& c) {

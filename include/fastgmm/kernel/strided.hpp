@@ -1,6 +1,7 @@
 // Reads one channel of interleaved pixels, or one axis of points, a vector at a time.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <utility>
@@ -74,6 +75,7 @@ struct ReadStrided {
     constexpr int second = advance > bytes ? bytes : 0;
     constexpr int touched = (in_halves ? advance / 2 : 0) + second + bytes;
     constexpr int used = in_halves ? width / 2 : width;
+    constexpr Index ahead = 2 * tile_points * Step >> Shift;
     const ReadStrided job = *this;
     const Index last_start = (job.from.size - 1) * Step + job.from.value_bytes - touched;
     const Words mask = Words::all(job.from.value_bytes == 1 ? 0xFF : 0xFFFF);
@@ -83,6 +85,10 @@ struct ReadStrided {
     };
     int lane = 0;
     for (Index at = 0; lane + width <= job.count && at <= last_start; at += advance) {
+      // The processor does not foresee reads that come in such short bursts.
+      const unsigned char* later = job.from.data + std::min(at + ahead, last_start);
+      FASTGMM_UNROLL
+      for (int line = 0; line < advance; line += cache_line) prefetch(later + line);
       Words words = spread(job.from.data + at);
       if constexpr (in_halves) {
         words = shuffle<(Lane < used ? Lane : width + Lane)...>(
