@@ -36,11 +36,11 @@ Eigen::Matrix3Xf scan(int count, std::uint64_t seed = 1) {
   return points;
 }
 
-Gmm sized(int most, int threads = 1) {
+fastgmm::Options sized(int most, int threads = 1) {
   fastgmm::Options options;
   options.max_components = most;
   options.threads = threads;
-  return Gmm(options);
+  return options;
 }
 
 double heap_megabytes() {
@@ -48,12 +48,12 @@ double heap_megabytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
-void time_fit(benchmark::State& state, int count, int most, int threads) {
+void time_fit(benchmark::State& state, int count, const fastgmm::Options& options) {
   const Eigen::Matrix3Xf points = scan(count);
   fastgmm::Mixture<float, 3> mixture;
   bench::time(state, [&] {
     const double before = heap_megabytes();
-    Gmm gmm = sized(most, threads);
+    Gmm gmm(options);
     gmm.fit(points);
     // A learner never gives memory back, so this is its peak.
     state.counters["extra_MB"] = heap_megabytes() - before;
@@ -68,7 +68,7 @@ void add_at_size(int size) {
   const auto add = [size](const std::string& job, double repeats, auto work) {
     bench::add(cv::format("%s/K=%d", job.c_str(), size), [=](benchmark::State& state) {
       const Eigen::Matrix3Xf points = scan(count);
-      Gmm gmm = sized(size);
+      Gmm gmm(sized(size));
       gmm.fit(points);
       bench::time(state, [&] { return work(gmm.mixture(), points); });
       bench::report_each(state, "each", repeats * count);
@@ -86,17 +86,20 @@ void add_at_size(int size) {
 
 int main(int argc, char** argv) {
   return bench::run(argc, argv, [](const auto&) {
-    bench::add("fit/N=300000/K=100/fastgmm", [](auto& state) { time_fit(state, 300000, 100, 1); });
+    bench::add("fit/N=300000/K=100/fastgmm",
+               [](auto& state) { time_fit(state, 300000, sized(100)); });
     bench::add("fit/N=300000/K=100/armadillo_on_30000", [](benchmark::State& state) {
       const Eigen::Matrix3Xf points = scan(30000);
       const auto peer = bench::Peer::make(bench::Peer::Library::armadillo);
       bench::time(state, [&] { peer->fit(points.data(), 30000, 3, 100, 20); });
       bench::report_fit(state, bench::blobs_of(*peer, 3), scan(20000, 2).cast<double>());
     });
+    // Too few points to reach the cap, so the search must find where to stop.
+    bench::add("fit/N=30000/default", [](auto& state) { time_fit(state, 30000, {}); });
     for (const int count : {1000000, 10000000}) {
       for (const int threads : {1, 2}) {
         bench::add(cv::format("fit/N=%d/K=256/threads=%d", count, threads),
-                   [=](auto& state) { time_fit(state, count, 256, threads); });
+                   [=](auto& state) { time_fit(state, count, sized(256, threads)); });
       }
     }
     for (const int size : {16, 256}) add_at_size(size);
