@@ -94,7 +94,7 @@ int main(int argc, char** argv) {
       bench::time(state, [&] { peer->fit(points.data(), 30000, 3, 100, 20); });
       bench::report_fit(state, bench::blobs_of(*peer, 3), scan(20000, 2).cast<double>());
     });
-    // Too few points to reach the cap, so the search must find where to stop.
+    // So few points only just pay for the cap, which makes the longest search.
     bench::add("fit/N=30000/default", [](auto& state) { time_fit(state, 30000, {}); });
     for (const int count : {1000000, 10000000}) {
       for (const int threads : {1, 2}) {
