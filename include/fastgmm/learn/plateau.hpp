@@ -43,8 +43,10 @@ class Plateau {
     constexpr int passing_steps = 7;
     constexpr int settling_steps = 27;
     const int most_steps = forcing_again_ || bench_->excess() > 0 ? passing_steps : settling_steps;
+    // Of a price. Excursions are compared by their scores, so those must have settled.
+    const double share = effort_ == Effort::explore ? 0.02 : 0.05;
     return effort_ == Effort::grow || steps >= most_steps ||
-           bench_->gain < bench_->tolerance(0.05 * std::max(1, bench_->population.size() / 12));
+           bench_->gain < bench_->tolerance(share * std::max(1, bench_->population.size() / 12));
   }
 
   /// Makes a move that the guard would not. False if there is none left to make.
