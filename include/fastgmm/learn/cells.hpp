@@ -32,11 +32,9 @@ double count_cells(const Scalar* values, kernel::Index count, int dim, const dou
       }
       if (reach > 0) nearest = std::min(nearest, reach);
     }
-    // In order, by insertion.
-    int at = witness;
-    for (; at > 0 && reaches[at - 1] > nearest; --at) reaches[at] = reaches[at - 1];
-    reaches[at] = nearest;
+    reaches[witness] = nearest;
   }
+  std::nth_element(reaches, reaches + rank - 1, reaches + witnesses);
   const double reach = reaches[rank - 1];
   if (reach < 1.5 || reach == countless) return 0;
   // An axis adds no more cells than it spans.

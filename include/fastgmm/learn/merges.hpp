@@ -24,7 +24,7 @@ class Merges {
                            bench.em.executor.workers);
     bench.find_own_points(nullptr);
     prices_.resize(population.size());
-    losses_.resize(population.size());
+    losses_.assign(population.size(), std::numeric_limits<double>::max());
     for (int k = 0; k < population.size(); ++k) {
       prices_[k] =
           bench.price.hysteresis * bench.price.of(population.gaussians[k], population.gaussians, k);
@@ -98,7 +98,6 @@ class Merges {
         bench_->price.is_criterion() ? std::max(0.6 / gaussians.size(), 0.04) : 0;
     const double light = std::min(0.5, std::max(6 * bench_->price.lowest(), ordinary));
     const double total = bench_->sample.weight;
-    losses_.assign(gaussians.size(), std::numeric_limits<double>::max());
     bench_->share_out(gaussians.size(), [&](int k, Desk<Scalar, Dim>& /*desk*/, int /*worker*/) {
       const double weight = gaussians[k].weight;
       // One that never has its points to itself loses little on each.

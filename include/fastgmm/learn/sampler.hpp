@@ -107,10 +107,6 @@ class Sampler {
                         count > 1 && rule.step > 0 && !indexed;
     if (indexed) indices_.clear();
     Tally all;
-    for (Index i = 0; !shared && i < count; ++i) {
-      all.add(
-          pickers_[0].pick(rule, i * length, end(i), sample.tiles, indexed ? &indices_ : nullptr));
-    }
     if (shared) {
       stretches_.resize(static_cast<int>(count));
       pickers_.prepare(workers->threads());
@@ -123,6 +119,11 @@ class Sampler {
         stretch.tally = pickers_[worker].pick(rule, i * length, end(i), stretch.tiles, nullptr);
       });
       all = join_stretches(sample.tiles, *workers);
+    } else {
+      for (Index i = 0; i < count; ++i) {
+        all.add(pickers_[0].pick(rule, i * length, end(i), sample.tiles,
+                                 indexed ? &indices_ : nullptr));
+      }
     }
     describe(rule, all, sample);
   }

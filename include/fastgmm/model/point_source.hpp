@@ -6,6 +6,17 @@
 #include "fastgmm/model/errors.hpp"
 
 namespace fastgmm {
+namespace detail {
+
+/// In bytes. No address space is larger.
+inline constexpr double largest_memory = 0x1p57;
+
+[[noreturn]] inline void refuse_dimension(Index dim, const std::string& allowed) {
+  refuse("the points' dimension", static_cast<double>(dim),
+         allowed + " (a matrix holds one point a column)");
+}
+
+}  // namespace detail
 
 /// Points in someone else's memory. Axis j of the i-th point asked for goes to
 /// `rows[j * kernel::row_stride + i]`, and a missing point is written as NaN.
@@ -23,9 +34,7 @@ class PointSource {
  protected:
   PointSource(Index size, Index dim) : size_(size), dim_(static_cast<int>(dim)) {
     if (size > 0 && (dim < 1 || dim > dimension_limit)) {
-      detail::refuse(
-          "the points' dimension", static_cast<double>(dim),
-          "from 1 to " + detail::text(dimension_limit) + " (a matrix holds one point a column)");
+      detail::refuse_dimension(dim, "from 1 to " + detail::text(dimension_limit));
     }
   }
   PointSource(const PointSource&) = default;
@@ -36,11 +45,6 @@ class PointSource {
   Index size_;
   int dim_;
 };
-
-namespace detail {
-/// In bytes. No address space is larger.
-inline constexpr double largest_memory = 0x1p57;
-}  // namespace detail
 
 /// `count` points of `dim` adjacent values, `stride` bytes apart (0: tightly packed). The values
 /// need no alignment.
@@ -78,7 +82,7 @@ namespace detail {
 template <class Scalar>
 void require_dimension(const PointSource<Scalar>& points, int dim) {
   if (points.size() == 0 || points.dim() == dim) return;
-  refuse("the points' dimension", points.dim(), text(dim) + " (a matrix holds one point a column)");
+  refuse_dimension(points.dim(), text(dim));
 }
 
 }  // namespace detail

@@ -39,7 +39,7 @@ void require_semidefinite(const char* name, Matrix<double, Dim> covariance) {
           difference * difference <= rounding * rounding * covariance(i, i) * covariance(j, j);
     }
   }
-  if (!symmetric || !Whitening<Dim>().compute(covariance)) {
+  if (!symmetric || !Whitening<Dim>().factor(covariance)) {
     refuse(std::string(name) + " must be symmetric and positive semidefinite");
   }
 }

@@ -9,6 +9,7 @@
 #include "fastgmm/kernel/strided.hpp"
 #include "fastgmm/model/point_source.hpp"
 #include "fastgmm/vision/color_space.hpp"
+#include "fastgmm/vision/raster.hpp"
 
 namespace fastgmm::detail {
 
@@ -45,13 +46,14 @@ class PixelSource final : public PointSource<float> {
   }
 
   void decode(Index first, int count, float* rows) const override {
-    const Place start = place_of(first);
-    for_each_run(start, count,
-                 [&](Place place, int length, int lane) { read_run(place, length, rows + lane); });
+    for_each_row_part(first, count, width_, [&](int x, int y, int length, int lane) {
+      read_run({x, y}, length, rows + lane);
+    });
     convert(count, rows);
     if (image_.mask().data == nullptr) return;
-    for_each_run(start, count,
-                 [&](Place place, int length, int lane) { hide(place, length, rows + lane); });
+    for_each_row_part(first, count, width_, [&](int x, int y, int length, int lane) {
+      hide({x, y}, length, rows + lane);
+    });
   }
 
   void gather(const Index* indices, int count, float* rows) const override {
@@ -84,16 +86,6 @@ class PixelSource final : public PointSource<float> {
   Place place_of(Index index) const {
     const std::int64_t y = index * per_width_ >> reciprocal_bits;
     return {static_cast<int>(index - y * width_), static_cast<int>(y)};
-  }
-
-  /// Calls `take(place, length, lane)` for each stretch of a row.
-  template <class Take>
-  void for_each_run(Place place, int count, const Take& take) const {
-    for (int lane = 0; lane < count; place = {0, place.y + 1}) {
-      const int length = std::min(count - lane, width_ - place.x);
-      take(place, length, lane);
-      lane += length;
-    }
   }
 
   /// The kernel reads what it can, and the pixels at the ends come one by one.
