@@ -16,8 +16,8 @@ alone() {
 
 echo '#include <Eigen/Core>' >"$work/eigen.hpp"
 clang++ "${flags[@]}" -fpch-instantiate-templates -x c++-header "$work/eigen.hpp" -o "$work/eigen.pch"
-find include/fastgmm/kernel -name '*.hpp' | alone
-find include -name '*.hpp' -not -path '*/kernel/*' | alone -include-pch "$work/eigen.pch"
+find include/fastgmm/detail/{support,simd,kernel,imgproc} -name '*.hpp' | alone
+find include -name '*.hpp' | alone -include-pch "$work/eigen.pch"
 
 find include -name '*.hpp' -printf '#include "%P"\n' | sort >"$work/all.hpp"
 tuned=(-O2 -DEIGEN_NO_DEBUG)

@@ -16,8 +16,8 @@ git ls-files -z '*.py' |
 
 include() { printf '#include "%s"\n' "$@"; }
 
-include tests/{kernel,model,learn,baselines}/*.cpp tests/support/allocations.cpp >"$work/points.cpp"
-include tests/{vision,limits,interop,interop/robot,examples}/*.cpp >"$work/images.cpp"
+include tests/detail/{support,simd,kernel,paper}/*.cpp tests/{model,learn,baselines}/*.cpp tests/support/allocations.cpp >"$work/points.cpp"
+include tests/detail/{pixels,regions}/*.cpp tests/{vision,limits,interop,interop/robot,examples}/*.cpp >"$work/images.cpp"
 programs=(examples/*.cpp examples/consumer/*.cpp bench/*.cpp tests/fuzz/*.cpp)
 {
   include bench/support/*.cpp examples/common/*.cpp

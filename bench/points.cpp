@@ -94,14 +94,14 @@ struct MultiplyAdds {
     P total = factor;
     FASTGMM_UNROLL
     for (const P& sum : sums) total = total + sum;
-    value = fastgmm::kernel::fold<fastgmm::kernel::Fold::sum>(total);
+    value = fastgmm::detail::fold<fastgmm::detail::Fold::sum>(total);
     width = P::width;
   }
 };
 
 /// The pass alone, on points that are in the cache, on each vector path.
-void add_kernel(fastgmm::kernel::Path path, const std::string& name) {
-  if (path > fastgmm::kernel::widest_path()) return;
+void add_kernel(fastgmm::detail::SimdLevel path, const std::string& name) {
+  if (path > fastgmm::detail::widest_simd()) return;
   const Shape shape{4096, 3, 8};
   add_on<float, 3>(
       "kernel/pass", shape, name, [=](auto& state, const auto& mixture, const auto& points) {
@@ -110,19 +110,19 @@ void add_kernel(fastgmm::kernel::Path path, const std::string& name) {
         with_input<float>(points, [&](const auto& input) {
           Sampler<float, 3>().draw(path, input, shape.count, shape.count, nullptr, sample);
         });
-        fastgmm::kernel::Executor executor;
-        executor.path = path;
-        fastgmm::kernel::Sweep<float, 3> sweep;
+        fastgmm::detail::Executor executor;
+        executor.simd = path;
+        fastgmm::detail::EmReduction<float, 3> sweep;
         bench::time(state, [&] {
-          return *sweep.sum(executor, mixture.packed(), sample.tiles.range(), true);
+          return *sweep.sum(executor, fastgmm::detail::packed(mixture), sample.tiles.range(), true);
         });
         bench::report_each(state, "each", shape.count * shape.size);
       });
-  if (path < fastgmm::kernel::Path::avx2) return;
+  if (path < fastgmm::detail::SimdLevel::avx2) return;
   bench::add("kernel/multiply_add" + name, [=](benchmark::State& state) {
     MultiplyAdds job;
     bench::time(state, [&] {
-      fastgmm::kernel::run(path, job = {});
+      fastgmm::detail::dispatch(path, job = {});
       return job.value;
     });
     bench::report_each(state, "each", 1.0 * job.chains * job.rounds * job.width);
@@ -130,9 +130,9 @@ void add_kernel(fastgmm::kernel::Path path, const std::string& name) {
 }
 
 void add_em_all() {
-  add_kernel(fastgmm::kernel::Path::avx512, "/avx512");
-  add_kernel(fastgmm::kernel::Path::avx2, "/avx2");
-  add_kernel(fastgmm::kernel::Path::bytes16, "/bytes16");
+  add_kernel(fastgmm::detail::SimdLevel::avx512, "/avx512");
+  add_kernel(fastgmm::detail::SimdLevel::avx2, "/avx2");
+  add_kernel(fastgmm::detail::SimdLevel::bytes16, "/bytes16");
   for (const Shape& shape : {Shape{50, 3, 2},
                              {100000, 3, 1},
                              {100000, 3, 8},

@@ -26,8 +26,8 @@ struct Arguments {
 /// Only the outputs need a copy: the library reads the source in place.
 template <class Scalar>
 examples::CloudPoints<Scalar> copy_points(const fastgmm::PointSource<Scalar>& source) {
-  using fastgmm::kernel::row_stride;
-  using fastgmm::kernel::tile_points;
+  using fastgmm::detail::row_stride;
+  using fastgmm::detail::tile_points;
   examples::CloudPoints<Scalar> points(3, source.size());
   Eigen::Matrix<Scalar, 3, row_stride, Eigen::RowMajor> tile;
   for (Index first = 0; first < source.size(); first += tile_points) {

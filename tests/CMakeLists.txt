@@ -35,8 +35,10 @@ function(fastgmm_add_tests name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-fastgmm_add_tests(point_tests kernel model learn baselines)
-fastgmm_add_tests(image_tests vision interop limits)
+fastgmm_add_tests(point_tests detail/support detail/simd detail/kernel detail/em detail/sampling
+                  detail/paper detail/moves detail/search detail/clusters model learn baselines)
+fastgmm_add_tests(image_tests detail/imgproc detail/pixels detail/video detail/regions vision
+                  interop limits)
 target_link_libraries(image_tests PRIVATE nlohmann_json::nlohmann_json)
 if(FASTGMM_TEST_WITH_OPENCV)
   fastgmm_link_opencv(image_tests PRIVATE core imgproc)

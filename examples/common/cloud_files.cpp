@@ -9,7 +9,7 @@
 #include <fstream>
 #include <string>
 
-#include "fastgmm/interop/excerpt.hpp"
+#include "fastgmm/detail/io/excerpt.hpp"
 
 namespace examples {
 namespace {

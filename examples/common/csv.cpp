@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
-#include "fastgmm/interop/excerpt.hpp"
-#include "fastgmm/interop/whole_file.hpp"
+#include "fastgmm/detail/io/excerpt.hpp"
+#include "fastgmm/detail/io/whole_file.hpp"
 
 namespace examples {
 namespace {

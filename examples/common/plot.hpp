@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "fastgmm/interop/excerpt.hpp"
+#include "fastgmm/detail/io/excerpt.hpp"
 #include "fastgmm/model/component.hpp"
 
 namespace examples {

@@ -112,7 +112,7 @@ TEST_CASE("A baseline survives awkward points, and refuses bad options", "[basel
   points(1, 1) = 1e9;
   const Report report = method(points, up_to(4)).report;
   CHECK(report.skipped == 1);
-  CHECK(kernel::is_finite(report.log_likelihood));
+  CHECK(detail::is_finite(report.log_likelihood));
   CHECK_THROWS_WITH(method(points, up_to(0)), support::names("max_components is 0"));
   CHECK_THROWS_WITH(method(Eigen::MatrixXd(2, 0), up_to(3)), support::names("no points"));
 }

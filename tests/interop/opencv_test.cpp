@@ -62,7 +62,7 @@ TEST_CASE("Depth in a cv::Mat is millimeters or meters, by its type", "[opencv]"
   part({3, 2, 1, 1}).setTo(two_meters);
   const Eigen::MatrixXd points = support::points_of(depth_view(part, {10, 20, 1, 1}));
   CHECK(points.col(2 * 5 + 3).isApprox(Eigen::Vector3d(0.4, 0.1, 2), 1e-6));
-  CHECK(points.unaryExpr([](double value) { return kernel::is_finite(value); }).count() == 3);
+  CHECK(points.unaryExpr([](double value) { return detail::is_finite(value); }).count() == 3);
 }
 
 TEST_CASE("Labels and pictures become matrices that own their memory", "[opencv]") {

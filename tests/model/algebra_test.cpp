@@ -4,10 +4,10 @@
 #include "fastgmm/model/distance.hpp"
 #include "fastgmm/model/draw.hpp"
 #include "fastgmm/model/mahalanobis.hpp"
+#include "fastgmm/model/moments.hpp"
 #include "fastgmm/model/reduction.hpp"
 #include "fastgmm/model/regression.hpp"
 #include "fastgmm/model/scores.hpp"
-#include "fastgmm/model/summary.hpp"
 #include "fastgmm/model/transform.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
@@ -79,9 +79,9 @@ TEST_CASE("Mahalanobis distances equal the textbook's", "[algebra]") {
       REQUIRE(distances(k, i) == Approx(expected).epsilon(1e-12));
       REQUIRE(squared_mahalanobis_one(mixture, k, points.col(i)) == Approx(expected));
     }
-    CHECK(!kernel::is_finite(distances(k, 290)));
+    CHECK(!detail::is_finite(distances(k, 290)));
   }
-  CHECK(!kernel::is_finite(squared_mahalanobis_one(mixture, 0, points.col(290))));
+  CHECK(!detail::is_finite(squared_mahalanobis_one(mixture, 0, points.col(290))));
   CHECK_THROWS_WITH(squared_mahalanobis_one(mixture, 3, points.col(0)), names("index is 3"));
 }
 
@@ -90,12 +90,12 @@ TEST_CASE("On every path, a finite point too far to measure is at the largest di
   const Mixture<float, 2> slanted{{1, {0, 0}, Matrix<float, 2>{{1e-4F, 9e-5F}, {9e-5F, 1e-4F}}}};
   constexpr float largest = std::numeric_limits<float>::max();
   CHECK(squared_mahalanobis_one(slanted, 0, Eigen::Vector2f(largest, largest)) == largest);
-  float rows[2 * kernel::row_stride] = {largest, 0.01F};
-  std::copy_n(rows, 2, rows + kernel::row_stride);
-  for (const kernel::Path path : support::paths()) {
+  float rows[2 * detail::row_stride] = {largest, 0.01F};
+  std::copy_n(rows, 2, rows + detail::row_stride);
+  for (const detail::SimdLevel path : support::paths()) {
     float distances[2] = {};
-    kernel::MahalanobisPass<float, 2> pass{slanted.packed(), rows, 2, distances};
-    kernel::run(path, pass);
+    detail::MahalanobisPass<float, 2> pass{fastgmm::detail::packed(slanted), rows, 2, distances};
+    detail::dispatch(path, pass);
     CHECK(distances[0] == largest);
     CHECK(distances[1] == Approx(2 / 1.9));
   }
@@ -159,7 +159,7 @@ TEST_CASE("Regression answers far from every component, and refuses misuse", "[a
       total += component.weight;
     }
     CHECK(total == Approx(1));
-    CHECK(kernel::is_finite(prepared.predict(Eigen::Vector2d(far, 0)).mean.sum()));
+    CHECK(detail::is_finite(prepared.predict(Eigen::Vector2d(far, 0)).mean.sum()));
   }
   CHECK_THROWS_WITH(prepared.predict(Eigen::Vector2d(not_a_number, 0)), names("must be finite"));
   CHECK_THROWS_WITH(prepared.predict(VectorXd::Zero(3)), names("dimension is 3, but must be 2"));

@@ -93,7 +93,7 @@ TEST_CASE("A point that is not finite gets -1, and disturbs no other", "[model]"
   const Mixture2d mixture = two_blobs();
   CHECK(mixture.predict(points) == Eigen::Vector3i(-1, 1, -1));
   CHECK(mixture.predict_one(points[2]) == -1);
-  CHECK_FALSE(kernel::is_finite(mixture.log_density(points)(0)));
+  CHECK_FALSE(detail::is_finite(mixture.log_density(points)(0)));
   CHECK(mixture.log_density(points)(1) == Approx(mixture.log_density_one(points[1])));
   CHECK(mixture.responsibilities(points).colwise().sum().isApprox(Eigen::RowVector3d(0, 1, 0)));
 }

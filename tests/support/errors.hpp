@@ -4,13 +4,13 @@
 #include <cmath>
 #include <limits>
 
-#include "fastgmm/kernel/elementary.hpp"
+#include "fastgmm/detail/simd/elementary.hpp"
 
 namespace support {
 
 /// Keeps the largest error. Unlike std::max, it does not drop a NaN.
 inline void note_error(double& largest, double error) {
-  largest = fastgmm::kernel::is_finite(error) ? std::max(largest, std::abs(error))
+  largest = fastgmm::detail::is_finite(error) ? std::max(largest, std::abs(error))
                                               : std::numeric_limits<double>::max();
 }
 

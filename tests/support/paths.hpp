@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "fastgmm/kernel/dispatch.hpp"
+#include "fastgmm/detail/simd/dispatch.hpp"
 
 namespace support {
 
 /// Every vector path that this machine has.
-inline std::vector<fastgmm::kernel::Path> paths() {
-  std::vector<fastgmm::kernel::Path> all;
-  for (int path = 0; path <= static_cast<int>(fastgmm::kernel::widest_path()); ++path) {
-    all.push_back(static_cast<fastgmm::kernel::Path>(path));
+inline std::vector<fastgmm::detail::SimdLevel> paths() {
+  std::vector<fastgmm::detail::SimdLevel> all;
+  for (int path = 0; path <= static_cast<int>(fastgmm::detail::widest_simd()); ++path) {
+    all.push_back(static_cast<fastgmm::detail::SimdLevel>(path));
   }
   return all;
 }

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 
-#include "fastgmm/vision/pixel_source.hpp"
+#include "fastgmm/detail/pixels/pixel_source.hpp"
 
 namespace support {
 
@@ -14,10 +14,10 @@ template <class Scalar>
 Eigen::MatrixXd points_of(const fastgmm::PointSource<Scalar>& source,
                           Access access = Access::decode) {
   using fastgmm::Index;
-  using fastgmm::kernel::tile_points;
+  using fastgmm::detail::tile_points;
   Eigen::MatrixXd points(source.dim(), source.size());
-  Eigen::Matrix<Scalar, Eigen::Dynamic, fastgmm::kernel::row_stride, Eigen::RowMajor> tile(
-      source.dim(), fastgmm::kernel::row_stride);
+  Eigen::Matrix<Scalar, Eigen::Dynamic, fastgmm::detail::row_stride, Eigen::RowMajor> tile(
+      source.dim(), fastgmm::detail::row_stride);
   for (Index first = 0; first < source.size(); first += tile_points) {
     const auto count = static_cast<int>(std::min<Index>(tile_points, source.size() - first));
     if (access == Access::decode) {

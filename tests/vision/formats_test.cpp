@@ -38,13 +38,13 @@ cv::Mat random_bytes(int rows, int columns, int type) {
 double decoding_error(const ImageView& image, const cv::Mat& expected,
                       ColorSpace space = ColorSpace::rgb) {
   const cv::Mat wanted = scaled(expected, CV_32F, 1).reshape(1, static_cast<int>(expected.total()));
-  std::vector<float> rows(3 * kernel::row_stride);
-  std::vector<Index> indices(kernel::tile_points);
+  std::vector<float> rows(3 * detail::row_stride);
+  std::vector<Index> indices(detail::tile_points);
   double error = 0;
-  for (const kernel::Path path : support::paths()) {
+  for (const detail::SimdLevel path : support::paths()) {
     const detail::PixelSource pixels(image, space, path);
     for (int first = 0; first < 2 * wanted.rows;) {
-      const int count = std::min(kernel::tile_points, wanted.rows - first % wanted.rows);
+      const int count = std::min(detail::tile_points, wanted.rows - first % wanted.rows);
       std::iota(indices.begin(), indices.end(), first % wanted.rows);
       if (first < wanted.rows) {
         pixels.decode(first, count, rows.data());
@@ -52,7 +52,7 @@ double decoding_error(const ImageView& image, const cv::Mat& expected,
         pixels.gather(indices.data(), count, rows.data());
       }
       for (int i = 0; i < 3 * count; ++i) {
-        const float value = rows.data()[i % 3 * kernel::row_stride + i / 3];
+        const float value = rows.data()[i % 3 * detail::row_stride + i / 3];
         support::note_error(error, value - wanted.at<float>(first % wanted.rows + i / 3, i % 3));
       }
       first += count;

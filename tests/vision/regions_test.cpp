@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "fastgmm/vision/connected_regions.hpp"
+#include "fastgmm/vision/connected_components.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/flood_fill.hpp"
@@ -88,7 +88,7 @@ TEST_CASE("Regions have the same shapes at every size, with borders true to the 
 
 TEST_CASE("Every vector path finds the regions", "[vision]") {
   const Canvas image = shapes(400, 300);
-  for (const kernel::Path path : support::paths()) {
+  for (const detail::SimdLevel path : support::paths()) {
     CHECK(misplaced(detail::RegionFinder<false>(image.view(), nullptr, {}, path).find({}).labels) <
           20);
   }

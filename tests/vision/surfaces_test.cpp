@@ -35,7 +35,7 @@ TEST_CASE("Every vector path finds the surfaces", "[vision]") {
   const Tabletop scene;
   const Canvas image = scene.white();
   const DepthView depth = scene.depth();
-  for (const kernel::Path path : support::paths()) {
+  for (const detail::SimdLevel path : support::paths()) {
     check_faces(detail::RegionFinder<true>(image.view(), &depth, {}, path).find({}), scene);
   }
 }
@@ -165,13 +165,13 @@ TEST_CASE("A depth view is a source of points in meters", "[vision]") {
   // Two rows of three, padded to four.
   const std::uint16_t values[] = {5000, 0, 10000, 7, 5000, 2500, 5000};
   const DepthView depth = DepthView(values, 3, 2, {2, 4, 1, 0}, 8).with_unit(0.0002);
-  float rows[3 * kernel::row_stride];
+  float rows[3 * detail::row_stride];
   const auto point = [&](int lane) {
-    return Vector<float, 3>(rows[lane], rows[kernel::row_stride + lane],
-                            rows[2 * kernel::row_stride + lane]);
+    return Vector<float, 3>(rows[lane], rows[detail::row_stride + lane],
+                            rows[2 * detail::row_stride + lane]);
   };
   depth.decode(1, 4, rows);
-  for (const float value : point(0)) CHECK(!kernel::is_finite(value));
+  for (const float value : point(0)) CHECK(!detail::is_finite(value));
   CHECK(point(1).isApprox(Vector<float, 3>(1, 0, 2)));
   CHECK(point(2).isApprox(Vector<float, 3>(-0.5F, 0.25F, 1)));
   const Index last = 1;

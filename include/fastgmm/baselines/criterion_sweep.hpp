@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "fastgmm/baselines/baseline.hpp"
+#include "fastgmm/detail/baselines/common.hpp"
 
 namespace fastgmm {
 
@@ -41,7 +41,7 @@ BaselineFit<Scalar, Dim> criterion_sweep(const Points& points, const SweepOption
   const int dim = baseline.tiles().dim;
   const double count = baseline.sample.count;
   // With one point, ln N would make a component free.
-  const double each = detail::parameter_price(options.criterion, std::max(count, 2.0), dim);
+  const double each = detail::parameter_penalty(options.criterion, std::max(count, 2.0), dim);
   const double price = detail::parameter_count(dim, options.covariance) * each / count;
 
   detail::Gaussians<Dim> trial;

@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "fastgmm/baselines/componentwise_em.hpp"
+#include "fastgmm/detail/baselines/componentwise_em.hpp"
 
 namespace fastgmm {
 namespace detail {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <utility>
 
-#include "fastgmm/interop/json_reader.hpp"
-#include "fastgmm/interop/whole_file.hpp"
+#include "fastgmm/detail/io/json_reader.hpp"
+#include "fastgmm/detail/io/whole_file.hpp"
 #include "fastgmm/vision/segmentation.hpp"
 
 namespace fastgmm {
@@ -34,7 +34,7 @@ Json json_list(const Values& values) {
 /// The members of the document, one a line. A float is written as the double that it equals.
 template <class Scalar, int Dim>
 std::string mixture_members(const Mixture<Scalar, Dim>& mixture) {
-  const double dim = mixture.packed().dim;
+  const double dim = detail::packed(mixture).dim;
   constexpr double other_values = 2 * component_limit + 16;
   require_between("the number of values to save", mixture.size() * (dim * dim + 2 * dim + 3), 0,
                   saved_value_limit - other_values);
@@ -69,7 +69,8 @@ Mixture<Scalar, Dim> read_components(const JsonValue& root, int dim) {
   const auto number = [](const JsonValue& value) {
     constexpr double largest = std::numeric_limits<Scalar>::max();
     const double found = value.number();
-    if (std::abs(found) > largest) refuse_range(value.key().c_str(), found, -largest, largest);
+    if (std::abs(found) > largest)
+      throw_out_of_range_argument(value.key().c_str(), found, -largest, largest);
     return static_cast<Scalar>(found);
   };
   const JsonValue weights = root.member("weights");
@@ -97,11 +98,11 @@ Mixture<Scalar, Dim> read_mixture(const JsonValue& root) {
   root.member("format").choice(format_names);
   const int version = root.member("version").integer(1, std::numeric_limits<int>::max());
   if (version > saved_format_version) {
-    refuse("the format's version is " + text(version) + ", which is newer than this library's " +
-           text(saved_format_version));
+    throw_invalid_argument("the format's version is " + text(version) +
+                           ", which is newer than this library's " + text(saved_format_version));
   }
   const int dim =
-      root.member("dimension").integer(std::max(Dim, 1), kernel::fixed_or<Dim>(dimension_limit));
+      root.member("dimension").integer(std::max(Dim, 1), fixed_or<Dim>(dimension_limit));
   const bool is_double = root.member("scalar").choice(scalar_names) == 1;
   if constexpr (std::is_same_v<Scalar, float>) {
     if (is_double) return read_components<double, Dim>(root, dim).template cast<float>();

@@ -5,13 +5,13 @@
 #include <type_traits>
 
 #include "fastgmm/vision/depth_view.hpp"
-#include "fastgmm/vision/paint.hpp"
+#include "fastgmm/vision/drawing.hpp"
 
 namespace fastgmm {
 namespace detail {
 
 inline void require_plane(const cv::Mat& image) {
-  if (image.empty()) refuse("the cv::Mat is empty");
+  if (image.empty()) throw_invalid_argument("the cv::Mat is empty");
   require_equal("the cv::Mat's number of dimensions", image.dims, 2);
 }
 
@@ -23,7 +23,7 @@ inline ImageView image_view(const cv::Mat& image, PixelFormat format) {
   detail::require_plane(image);
   const bool planar = format == PixelFormat::nv12;
   if (planar && image.rows % 3 != 0) {
-    detail::refuse("an nv12 cv::Mat's rows", image.rows, "a multiple of 3");
+    detail::throw_invalid_argument("an nv12 cv::Mat's rows", image.rows, "a multiple of 3");
   }
   detail::require_equal("the cv::Mat's bytes in a row",
                         image.elemSize() * static_cast<std::size_t>(image.cols),
@@ -32,8 +32,8 @@ inline ImageView image_view(const cv::Mat& image, PixelFormat format) {
                        static_cast<Index>(image.step[0]));
   const int depth = view.value_bytes() == 1 ? CV_8U : (view.value_bytes() == 2 ? CV_16U : CV_32F);
   if (image.depth() != depth) {
-    detail::refuse("the cv::Mat's type " + cv::typeToString(image.type()) +
-                   " does not fit the pixel format");
+    detail::throw_invalid_argument("the cv::Mat's type " + cv::typeToString(image.type()) +
+                                   " does not fit the pixel format");
   }
   return view;
 }
@@ -52,8 +52,9 @@ inline ImageView image_view(const cv::Mat& image) {
     case CV_32FC3: return image_view(image, PixelFormat::bgr32f);
     case CV_32FC4: return image_view(image, PixelFormat::bgra32f);
     default:
-      detail::refuse("the cv::Mat's type is " + cv::typeToString(image.type()) +
-                     ", but must be 8U, 16U or 32F with 1, 3 or 4 channels, or come with a format");
+      detail::throw_invalid_argument(
+          "the cv::Mat's type is " + cv::typeToString(image.type()) +
+          ", but must be 8U, 16U or 32F with 1, 3 or 4 channels, or come with a format");
   }
 }
 
@@ -65,8 +66,8 @@ inline DepthView depth_view(const cv::Mat& depth, const Intrinsics& intrinsics) 
   };
   if (depth.type() == CV_16UC1) return of(depth.ptr<std::uint16_t>());
   if (depth.type() == CV_32FC1) return of(depth.ptr<float>());
-  detail::refuse("the depth's type is " + cv::typeToString(depth.type()) +
-                 ", but must be CV_16UC1 or CV_32FC1");
+  detail::throw_invalid_argument("the depth's type is " + cv::typeToString(depth.type()) +
+                                 ", but must be CV_16UC1 or CV_32FC1");
 }
 
 /// A copy of labels, a mask or probabilities. OpenCV has no unsigned 32-bit type, so such labels

@@ -3,7 +3,7 @@
 
 #include <pcl/point_cloud.h>
 
-#include "fastgmm/model/point_source.hpp"
+#include "fastgmm/model/points.hpp"
 
 namespace fastgmm {
 
@@ -16,7 +16,8 @@ auto point_view(const pcl::PointCloud<Point>& cloud) {
   if (count == 0) return PointView<Stored>(nullptr, 0, 3);
   const Point& first = cloud.points.front();
   if (&first.y != &first.x + 1 || &first.z != &first.y + 1) {
-    detail::refuse("the point type must hold x, y and z side by side, in that order");
+    detail::throw_invalid_argument(
+        "the point type must hold x, y and z side by side, in that order");
   }
   return PointView<Stored>(&first.x, count, 3, sizeof(Point));
 }

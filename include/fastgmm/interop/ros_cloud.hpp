@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "fastgmm/interop/byte_order.hpp"
-#include "fastgmm/interop/excerpt.hpp"
-#include "fastgmm/model/point_source.hpp"
+#include "fastgmm/detail/io/byte_order.hpp"
+#include "fastgmm/detail/io/excerpt.hpp"
+#include "fastgmm/model/points.hpp"
 
 namespace fastgmm {
 namespace detail {
@@ -27,7 +27,7 @@ void with_field_type(int datatype, const Visit& visit) {
     case 6: return visit(std::uint32_t{});
     case 7: return visit(float{});
     case 8: return visit(double{});
-    default: refuse_range("a field's datatype", datatype, 1, 8);
+    default: throw_out_of_range_argument("a field's datatype", datatype, 1, 8);
   }
 }
 
@@ -41,9 +41,10 @@ std::uint64_t checked_row_step(const Message& cloud) {
   if (cloud.width == 0 || height == 0) return row;
   require_at_least("the cloud's point_step", cloud.point_step, 1);
   if (size / height < row) {
-    refuse("the size of the cloud's data", static_cast<double>(size),
-           "at least " + text(static_cast<double>(row) * static_cast<double>(height)) +
-               " (width × height × point_step)");
+    throw_invalid_argument("the size of the cloud's data", static_cast<double>(size),
+                           "at least " +
+                               text(static_cast<double>(row) * static_cast<double>(height)) +
+                               " (width × height × point_step)");
   }
   // Drivers get row_step wrong, so it counts only where the data leaves room for padding.
   if (height == 1 || size == row * height) return row;
@@ -102,7 +103,8 @@ class CloudView final : public PointSource<Scalar> {
   template <class Message>
   static Field find_field(const Message& cloud, const std::string& name) {
     const std::string subject = "the cloud's field '" + detail::excerpt(name) + "'";
-    if (name == "rgb" || name == "rgba") detail::refuse(subject + " is packed color, not a number");
+    if (name == "rgb" || name == "rgba")
+      detail::throw_invalid_argument(subject + " is packed color, not a number");
     std::string others;
     for (const auto& field : cloud.fields) {
       const std::string_view found(field.name.data(), field.name.size());
@@ -112,12 +114,13 @@ class CloudView final : public PointSource<Scalar> {
       }
       detail::with_field_type(field.datatype, [&](auto value) {
         if (std::uint64_t{field.offset} + sizeof value <= cloud.point_step) return;
-        detail::refuse(subject + " ends past the point_step of " + detail::text(cloud.point_step));
+        detail::throw_invalid_argument(subject + " ends past the point_step of " +
+                                       detail::text(cloud.point_step));
       });
       return {static_cast<Index>(field.offset), field.datatype};
     }
-    detail::refuse(subject + " is missing; it has" +
-                   (others.empty() ? " none" : detail::excerpt(others, 120)));
+    detail::throw_invalid_argument(subject + " is missing; it has" +
+                                   (others.empty() ? " none" : detail::excerpt(others, 120)));
   }
 
   const std::uint8_t* point(Index index) const {
@@ -134,7 +137,7 @@ class CloudView final : public PointSource<Scalar> {
           rows[i] = static_cast<Scalar>(value);
         }
       });
-      rows += kernel::row_stride;
+      rows += detail::row_stride;
     }
   }
 

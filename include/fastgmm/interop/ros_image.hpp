@@ -5,8 +5,8 @@
 #include <string_view>
 #include <utility>
 
-#include "fastgmm/interop/byte_order.hpp"
-#include "fastgmm/interop/excerpt.hpp"
+#include "fastgmm/detail/io/byte_order.hpp"
+#include "fastgmm/detail/io/excerpt.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 
 namespace fastgmm {
@@ -27,9 +27,10 @@ inline PixelFormat ros_pixel_format(std::string_view encoding) {
   for (const auto& [name, format] : formats) {
     if (name == encoding) return format;
   }
-  refuse("the image's encoding is '" + excerpt(encoding) +
-         "', but must be rgb, bgr, rgba, bgra, mono, yuyv, uyvy or nv12" +
-         (encoding.substr(0, 5) == "bayer" ? ": demosaic it first, as image_proc does" : ""));
+  throw_invalid_argument(
+      "the image's encoding is '" + excerpt(encoding) +
+      "', but must be rgb, bgr, rgba, bgra, mono, yuyv, uyvy or nv12" +
+      (encoding.substr(0, 5) == "bayer" ? ": demosaic it first, as image_proc does" : ""));
 }
 
 template <class Message>
@@ -68,9 +69,9 @@ DepthView depth_view(const Message& image, const Intrinsics& intrinsics) {
   const void* data = image.data.data();
   if (view.format() == PixelFormat::mono16) return of(static_cast<const std::uint16_t*>(data));
   if (view.format() == PixelFormat::mono32f) return of(static_cast<const float*>(data));
-  detail::refuse("the depth's encoding is '" +
-                 detail::excerpt({image.encoding.data(), image.encoding.size()}) +
-                 "', but must be 16UC1, mono16 or 32FC1");
+  detail::throw_invalid_argument("the depth's encoding is '" +
+                                 detail::excerpt({image.encoding.data(), image.encoding.size()}) +
+                                 "', but must be 16UC1, mono16 or 32FC1");
 }
 
 }  // namespace fastgmm

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "fastgmm/learn/learner.hpp"
+#include "fastgmm/detail/search/learner.hpp"
 
 namespace fastgmm {
 
@@ -57,7 +57,7 @@ class FastGMM {
 
   /// A number that stays with component k through updates, and is never given to another.
   std::uint64_t identity(int k) const {
-    detail::require_between("the component's index", k, 0, mixture_.packed().size - 1);
+    detail::require_between("the component's index", k, 0, detail::packed(mixture_).size - 1);
     return learner_.known.population.histories[k].identity;
   }
 

@@ -4,9 +4,10 @@
 #include <limits>
 #include <vector>
 
+#include "fastgmm/detail/support/checks.hpp"
 #include "fastgmm/learn/report.hpp"
 #include "fastgmm/model/criteria.hpp"
-#include "fastgmm/model/errors.hpp"
+#include "fastgmm/model/limits.hpp"
 
 namespace fastgmm {
 
@@ -107,11 +108,6 @@ struct EmOptions {
 
 namespace detail {
 
-template <class Enum>
-void require_enum(const char* name, Enum value, Enum last) {
-  require_between(name, static_cast<int>(value), 0, static_cast<int>(last));
-}
-
 inline const Options& validated(const Options& options) {
   require_between("max_components", options.max_components, 1, component_limit);
   require_between("min_components", options.min_components, 1, options.max_components);
@@ -120,7 +116,7 @@ inline const Options& validated(const Options& options) {
   require_enum("split", options.split, SplitRule::principal_axis);
   require_at_least("min_gain", options.min_gain, 0);
   for (const double deviation : options.noise) require_at_least("noise", deviation, 0);
-  if (!kernel::is_finite(options.effective_count) || options.effective_count != 0) {
+  if (!is_finite(options.effective_count) || options.effective_count != 0) {
     require_at_least("effective_count", options.effective_count, 1);
   }
   require_between("forgetting", options.forgetting, 0, 1);

@@ -1,11 +1,11 @@
 // Plain EM at a fixed size.
 #pragma once
 
-#include "fastgmm/learn/arrangement.hpp"
-#include "fastgmm/learn/em.hpp"
-#include "fastgmm/learn/floor_estimator.hpp"
+#include "fastgmm/detail/em/em.hpp"
+#include "fastgmm/detail/em/floor_estimator.hpp"
+#include "fastgmm/detail/sampling/sampler.hpp"
+#include "fastgmm/detail/sampling/spatial_order.hpp"
 #include "fastgmm/learn/options.hpp"
-#include "fastgmm/learn/sampler.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm {
@@ -13,17 +13,17 @@ namespace detail {
 
 template <class Scalar, int Dim>
 Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const EmOptions& options,
-              kernel::Path path = kernel::widest_path()) {
+              SimdLevel simd = widest_simd()) {
   validated(options);
-  require_dimension(input.points, mixture.packed().dim);
+  require_dimension(input.points, detail::packed(mixture).dim);
   Sample<Scalar> sample;
-  Sampler<Scalar, Dim>().draw(path, input, input.points.size(), input.points.size(), nullptr,
+  Sampler<Scalar, Dim>().draw(simd, input, input.points.size(), input.points.size(), nullptr,
                               sample);
   require_usable(input, sample);
 
   Em<Scalar, Dim> em;
-  em.executor = kernel::Executor(options.threads);
-  em.executor.path = path;
+  em.executor = Executor(options.threads);
+  em.executor.simd = simd;
   em.shape = options.covariance;
   em.use(sample);
   em.floor.assign(mixture.dim(), 0, 0);
@@ -33,7 +33,7 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
   Gaussians<Dim> gaussians;
   copy_gaussians(mixture, gaussians);
   // It may converge early.
-  em.executor.workers.expect(kernel::operations(mixture.packed(), sample.size) *
+  em.executor.workers.expect(pass_operations(detail::packed(mixture), sample.size) *
                              options.max_iterations / 2);
   // Ordering the points costs about as much as one iteration.
   if (options.max_iterations > 1) {
@@ -53,8 +53,8 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
   em.finish(gaussians);
   Mixture<Scalar, Dim> result;
   Packer<Scalar, Dim> packer;
-  result.assign(gaussians, packer);
-  report.log_likelihood = em.evaluate(result.packed(), sample.tiles.range());
+  MixtureAccess::assign(result, gaussians, packer);
+  report.log_likelihood = em.evaluate(detail::packed(result), sample.tiles.range());
   mixture = std::move(result);
   return report;
 }

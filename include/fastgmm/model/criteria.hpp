@@ -20,7 +20,7 @@ constexpr int parameter_count(int dim, Covariance covariance) {
 }
 
 /// MDL counts every coordinate as a datum; with points as data it would equal BIC.
-inline double parameter_price(Criterion criterion, double count, int dim) {
+inline double parameter_penalty(Criterion criterion, double count, int dim) {
   switch (criterion) {
     case Criterion::aic: return 1;
     case Criterion::mdl: return std::log(count * dim) / 2;

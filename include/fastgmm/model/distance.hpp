@@ -33,16 +33,14 @@ class InnerProducts {
       for (int j = symmetric ? i : 0; j < other.terms_.size(); ++j) {
         const Term& a = terms_[i];
         const Term& b = other.terms_[j];
-        const double log_weight =
-            a.log_weight + b.log_weight + (symmetric && j > i ? kernel::ln_2 : 0);
+        const double log_weight = a.log_weight + b.log_weight + (symmetric && j > i ? ln_2 : 0);
         // A sum of covariances has a lower peak than either.
-        const double room =
-            log_weight + std::min(a.log_peak, b.log_peak) - sum.negligible() * kernel::ln_2;
+        const double room = log_weight + std::min(a.log_peak, b.log_peak) - sum.negligible() * ln_2;
         if (is_apart(a.gaussian, b.gaussian, 2 * room)) continue;
         spread = a.gaussian.covariance + b.gaussian.covariance;
-        if (!whitening.factor(spread)) whitening.template compute_widening<double>(spread);
+        if (!whitening.factor(spread)) whitening.template compute_regularized<double>(spread);
         const double exponent = whitening.squared_distance(a.gaussian.mean, b.gaussian.mean) / 2;
-        sum.add((log_weight + whitening.log_peak() - exponent) * kernel::log2_e);
+        sum.add((log_weight + whitening.log_peak() - exponent) * log2_e);
       }
     }
     return sum.value();
@@ -55,7 +53,7 @@ class InnerProducts {
     double log_peak;
   };
 
-  List<Term> terms_;
+  Buffer<Term> terms_;
 };
 
 }  // namespace detail
@@ -64,11 +62,12 @@ class InnerProducts {
 /// depend on units, and its square root is a metric.
 template <class Scalar, int Dim>
 Scalar normalized_l2_distance(const Mixture<Scalar, Dim>& p, const Mixture<Scalar, Dim>& q) {
-  detail::require_equal("the second mixture's dimension", q.packed().dim, p.packed().dim);
+  detail::require_equal("the second mixture's dimension", detail::packed(q).dim,
+                        detail::packed(p).dim);
   const detail::InnerProducts<Dim> a(p);
   const detail::InnerProducts<Dim> b(q);
   const double norms = (a.log2_with(a) + b.log2_with(b)) / 2;
-  const double log_cosine = (a.log2_with(b) - norms) * kernel::ln_2;
+  const double log_cosine = (a.log2_with(b) - norms) * detail::ln_2;
   return static_cast<Scalar>(std::max(0.0, -2 * std::expm1(log_cosine)));
 }
 

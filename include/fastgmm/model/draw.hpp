@@ -11,10 +11,10 @@ namespace fastgmm {
 template <class Scalar, int Dim, class Generator>
 Matrix<Scalar, Dim, Eigen::Dynamic> draw_samples(const Mixture<Scalar, Dim>& mixture, Index count,
                                                  Generator& generator) {
-  const int dim = mixture.packed().dim;
+  const int dim = detail::packed(mixture).dim;
   detail::require_at_least("the number of samples", count, 0);
   std::vector<double> weights;
-  detail::List<detail::Whitening<Dim>> whitenings;
+  detail::Buffer<detail::Whitening<Dim>> whitenings;
   for (const auto& component : mixture) {
     weights.push_back(component.weight);
     whitenings.emplace_back().compute(component.covariance.template cast<double>());
@@ -27,7 +27,7 @@ Matrix<Scalar, Dim, Eigen::Dynamic> draw_samples(const Mixture<Scalar, Dim>& mix
   for (Index point = 0; point < count; ++point) {
     const int k = choose(generator);
     // Solves W offset = z for a standard normal z.
-    for (int i = 0; i < kernel::fixed_or<Dim>(dim); ++i) {
+    for (int i = 0; i < detail::fixed_or<Dim>(dim); ++i) {
       double z = normal(generator);
       for (int j = 0; j < i; ++j) z -= whitenings[k](i, j) * offset(j);
       offset(i) = z / whitenings[k](i, i);

@@ -15,7 +15,7 @@ inline void require_axes(const std::vector<int>& axes, int dim) {
   for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
     require_between("an axis", *axis, 0, dim - 1);
     if (std::find(axes.begin(), axis, *axis) != axis) {
-      refuse("axis " + text(*axis) + " is named twice");
+      throw_invalid_argument("axis " + text(*axis) + " is named twice");
     }
   }
 }
@@ -40,7 +40,7 @@ Component<Scalar, Kept> select_axes(const Component<Scalar, Dim>& component,
 
 template <int Kept, class Scalar, int Dim>
 Mixture<Scalar, Kept> marginal(const Mixture<Scalar, Dim>& mixture, const std::vector<int>& axes) {
-  require_axes(axes, mixture.packed().dim);
+  require_axes(axes, detail::packed(mixture).dim);
   typename Mixture<Scalar, Kept>::Components components;
   for (const auto& component : mixture) components.push_back(select_axes<Kept>(component, axes));
   return Mixture<Scalar, Kept>(std::move(components));

@@ -5,11 +5,14 @@
 #include <utility>
 #include <vector>
 
-#include "fastgmm/model/one_point.hpp"
-#include "fastgmm/model/packing.hpp"
-#include "fastgmm/model/queries.hpp"
+#include "fastgmm/detail/model/one_point.hpp"
+#include "fastgmm/detail/model/packing.hpp"
+#include "fastgmm/detail/model/queries.hpp"
 
 namespace fastgmm {
+namespace detail {
+struct MixtureAccess;
+}  // namespace detail
 
 /// A Gaussian mixture as a value. Its weights sum to 1 and its covariances are positive definite.
 /// Points are the columns of a matrix, a std::vector of Eigen vectors, or a PointView.
@@ -50,7 +53,7 @@ class Mixture {
     for (const auto& component : components_) {
       auto gaussian = component.template cast<double>();
       if (sizeof(Other) < sizeof(Scalar)) {
-        whitening.template compute_widening<Other>(gaussian.covariance);
+        whitening.template compute_regularized<Other>(gaussian.covariance);
       }
       converted.push_back(gaussian.template cast<Other>());
     }
@@ -112,7 +115,7 @@ class Mixture {
   template <class Derived>
   int predict_one(const Eigen::DenseBase<Derived>& point) const {
     int label = 0;
-    Scalar best = kernel::log_of_zero<Scalar>;
+    Scalar best = detail::log_of_zero<Scalar>;
     const bool finite = detail::for_each_component<Dim>(packed(), point, [&](int k, Scalar value) {
       label = value > best ? k : label;
       best = std::max(best, value);
@@ -149,19 +152,23 @@ class Mixture {
     }
   }
 
-  /// For the library's own use: the kernel's form.
-  const kernel::PackedMixture<Scalar>& packed() const {
-    if (empty()) detail::refuse("the mixture is empty: fit it, or build it from components");
+ private:
+  friend struct detail::MixtureAccess;
+
+  /// The kernel's form.
+  const detail::PackedMixture<Scalar>& packed() const {
+    if (empty())
+      detail::throw_invalid_argument("the mixture is empty: fit it, or build it from components");
     return packed_;
   }
 
-  /// For the library's own use: makes room for `assign`.
+  /// Makes room for `assign`.
   void reserve(int components) {
     components_.reserve(static_cast<std::size_t>(components));
     packed_.reserve(components, dim());
   }
 
-  /// For the library's own use: takes a learner's result into memory that it already has.
+  /// Takes a learner's result into memory that it already has.
   void assign(const detail::Gaussians<Dim>& gaussians, detail::Packer<Scalar, Dim>& packer) {
     components_.resize(static_cast<std::size_t>(gaussians.size()));
     auto component = components_.begin();
@@ -169,13 +176,12 @@ class Mixture {
     build(packer);
   }
 
- private:
-  kernel::Executor begin_query(const PointSource<Scalar>& points, Index outputs,
+  detail::Executor begin_query(const PointSource<Scalar>& points, Index outputs,
                                int threads) const {
     detail::require_dimension(points, packed().dim);
     detail::require_equal("the number of points in the output", outputs, points.size());
     detail::require_between("threads", threads, 1, thread_limit);
-    return kernel::Executor(threads);
+    return detail::Executor(threads);
   }
 
   void normalize_weights() {
@@ -184,8 +190,9 @@ class Mixture {
       detail::require_at_least("a component's weight", component.weight, 0);
       total += component.weight;
     }
-    if (total == 0 || !kernel::is_finite(total)) {
-      detail::refuse("the sum of the components' weights", total, "positive and finite");
+    if (total == 0 || !detail::is_finite(total)) {
+      detail::throw_invalid_argument("the sum of the components' weights", total,
+                                     "positive and finite");
     }
     // Weights that already sum to 1 keep their bits, so that a copy equals its original.
     if (std::abs(total - 1) <= 2.0 * size() * std::numeric_limits<Scalar>::epsilon()) return;
@@ -195,7 +202,7 @@ class Mixture {
   }
 
   [[noreturn]] static void refuse_component(int k, const char* cause) {
-    detail::refuse("component " + detail::text(k) + cause);
+    detail::throw_invalid_argument("component " + detail::text(k) + cause);
   }
 
   void check_shape(int k) const {
@@ -206,10 +213,10 @@ class Mixture {
     // Products such as R Σ Rᵀ, computed in float, are symmetric only to rounding.
     constexpr double asymmetry = 1e-4;
     for (Index i = 0; i < mean.size(); ++i) {
-      if (!kernel::is_finite(mean(i))) refuse_component(k, " has a mean that is not finite");
+      if (!detail::is_finite(mean(i))) refuse_component(k, " has a mean that is not finite");
       for (Index j = 0; j <= i; ++j) {
         const double difference = double{covariance(i, j)} - double{covariance(j, i)};
-        if (!kernel::is_finite(difference)) {
+        if (!detail::is_finite(difference)) {
           refuse_component(k, " has a covariance that is not finite");
         }
         const double product = std::abs(double{covariance(i, i)} * double{covariance(j, j)});
@@ -242,10 +249,35 @@ class Mixture {
   }
 
   Components components_;
-  kernel::PackedMixture<Scalar> packed_;
+  detail::PackedMixture<Scalar> packed_;
 };
 
 namespace detail {
+
+/// The members of a Mixture that only the library calls.
+struct MixtureAccess {
+  template <class Scalar, int Dim>
+  static const PackedMixture<Scalar>& packed(const Mixture<Scalar, Dim>& mixture) {
+    return mixture.packed();
+  }
+
+  template <class Scalar, int Dim>
+  static void reserve(Mixture<Scalar, Dim>& mixture, int components) {
+    mixture.reserve(components);
+  }
+
+  template <class Scalar, int Dim>
+  static void assign(Mixture<Scalar, Dim>& mixture, const Gaussians<Dim>& gaussians,
+                     Packer<Scalar, Dim>& packer) {
+    mixture.assign(gaussians, packer);
+  }
+};
+
+/// The mixture as the kernel reads it. Throws if the mixture is empty.
+template <class Scalar, int Dim>
+const PackedMixture<Scalar>& packed(const Mixture<Scalar, Dim>& mixture) {
+  return MixtureAccess::packed(mixture);
+}
 
 template <class Scalar, int Dim>
 void copy_gaussians(const Mixture<Scalar, Dim>& mixture, Gaussians<Dim>& gaussians) {

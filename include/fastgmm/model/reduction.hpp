@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "fastgmm/model/algebra_support.hpp"
-#include "fastgmm/model/merge.hpp"
+#include "fastgmm/detail/model/algebra_support.hpp"
+#include "fastgmm/detail/model/moment_match.hpp"
 
 namespace fastgmm {
 namespace detail {
@@ -17,25 +17,25 @@ template <int Dim>
 class Reduction {
  public:
   explicit Reduction(Gaussians<Dim>& gaussians) : gaussians_(gaussians) {
-    for (const auto& gaussian : gaussians) entries_.push_back({cost_.area(gaussian)});
-    for (int k = 0; k < gaussians.size(); ++k) find_partner(k, k);
+    for (const auto& gaussian : gaussians) entries_.push_back({cost_.log_det(gaussian)});
+    for (int k = 0; k < gaussians.count(); ++k) find_partner(k, k);
   }
 
   void merge_cheapest() {
     int a = cheapest();
     // A stale cost is a lower bound, so it needs refreshing only once it comes first.
-    for (; entries_[a].partner == stale; a = cheapest()) find_partner(a, gaussians_.size());
+    for (; entries_[a].partner == stale; a = cheapest()) find_partner(a, gaussians_.count());
     const int b = std::max(a, entries_[a].partner);
     a = std::min(a, entries_[a].partner);
     merge(gaussians_[a], gaussians_[b], gaussians_[a]);
-    entries_[a].area = cost_.area(gaussians_[a]);
-    gaussians_.erase(gaussians_.begin() + b);
-    entries_.erase(entries_.begin() + b);
+    entries_[a].area = cost_.log_det(gaussians_[a]);
+    gaussians_.erase(b);
+    entries_.erase(b);
     for (Entry& entry : entries_) {
       if (entry.partner == a || entry.partner == b) entry.partner = stale;
       if (entry.partner > b) --entry.partner;
     }
-    find_partner(a, gaussians_.size());
+    find_partner(a, gaussians_.count());
   }
 
  private:
@@ -61,14 +61,14 @@ class Reduction {
       if (other == k) continue;
       const double cost =
           cost_(gaussians_[k], entries_[k].area, gaussians_[other], entries_[other].area);
-      if (!kernel::is_finite(cost)) refuse("the components are too far apart to merge");
+      if (!is_finite(cost)) throw_invalid_argument("the components are too far apart to merge");
       if (cost < entries_[k].cost) entries_[k] = {entries_[k].area, cost, other};
       if (cost < entries_[other].cost) entries_[other] = {entries_[other].area, cost, k};
     }
   }
 
   Gaussians<Dim>& gaussians_;
-  List<Entry> entries_;
+  Buffer<Entry> entries_;
   MergeCost<Dim> cost_;
 };
 
@@ -79,7 +79,8 @@ class Reduction {
 template <class Scalar, int Dim>
 Mixture<Scalar, Dim> joined(const Mixture<Scalar, Dim>& a, const Mixture<Scalar, Dim>& b,
                             double share = 0.5) {
-  detail::require_equal("the second mixture's dimension", b.packed().dim, a.packed().dim);
+  detail::require_equal("the second mixture's dimension", detail::packed(b).dim,
+                        detail::packed(a).dim);
   detail::require_between("the second mixture's share", share, 0, 1);
   typename Mixture<Scalar, Dim>::Components components;
   const auto add = [&](const Mixture<Scalar, Dim>& part, double scale) {
@@ -96,11 +97,11 @@ Mixture<Scalar, Dim> joined(const Mixture<Scalar, Dim>& a, const Mixture<Scalar,
 template <class Scalar, int Dim>
 Mixture<Scalar, Dim> reduced(const Mixture<Scalar, Dim>& mixture, int size) {
   detail::require_at_least("the reduced size", size, 1);
-  if (mixture.packed().size <= size) return mixture;
+  if (detail::packed(mixture).size <= size) return mixture;
   detail::Gaussians<Dim> gaussians;
   detail::copy_gaussians(mixture, gaussians);
   detail::Reduction<Dim> reduction(gaussians);
-  while (gaussians.size() > size) reduction.merge_cheapest();
+  while (gaussians.count() > size) reduction.merge_cheapest();
   return detail::rounded_mixture<Scalar>(std::move(gaussians));
 }
 

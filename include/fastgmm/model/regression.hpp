@@ -5,9 +5,9 @@
 #include <cmath>
 #include <vector>
 
-#include "fastgmm/model/algebra_support.hpp"
+#include "fastgmm/detail/model/algebra_support.hpp"
+#include "fastgmm/detail/model/moment_match.hpp"
 #include "fastgmm/model/marginal.hpp"
-#include "fastgmm/model/merge.hpp"
 
 namespace fastgmm {
 
@@ -23,11 +23,11 @@ class Regression {
              const std::vector<int>& outputs) {
     std::vector<int> both = inputs;
     for (const int axis : outputs) both.push_back(axis);
-    detail::require_axes(both, mixture.packed().dim);
+    detail::require_axes(both, detail::packed(mixture).dim);
     detail::require_between("the number of inputs", inputs.size(), std::max(In, 1),
-                            kernel::fixed_or<In>(dimension_limit));
+                            detail::fixed_or<In>(dimension_limit));
     detail::require_between("the number of outputs", outputs.size(), std::max(Out, 1),
-                            kernel::fixed_or<Out>(dimension_limit));
+                            detail::fixed_or<Out>(dimension_limit));
     for (const auto& component : mixture) add(component.template cast<double>(), inputs, outputs);
     input_ = experts_[0].input_mean;
     overall_ = gaussians_[0];
@@ -59,8 +59,8 @@ class Regression {
   const std::vector<Component<Scalar, Out>>& condition(const Eigen::DenseBase<Derived>& input) {
     update(input);
     for (int k = 0; k < gaussians_.size(); ++k) {
-      components_[k].weight = static_cast<Scalar>(gaussians_[k].weight);
-      components_[k].mean = gaussians_[k].mean.template cast<Scalar>();
+      components_.data()[k].weight = static_cast<Scalar>(gaussians_[k].weight);
+      components_.data()[k].mean = gaussians_[k].mean.template cast<Scalar>();
     }
     return components_;
   }
@@ -75,10 +75,10 @@ class Regression {
     Matrix<double, Out, In> gain;
   };
 
-  static constexpr double log_of_zero = kernel::log_of_zero<double>;
+  static constexpr double log_of_zero = detail::log_of_zero<double>;
 
   void widen(detail::Gaussian<Out>& output) {
-    output_whitening_.template compute_widening<Scalar>(output.covariance);
+    output_whitening_.template compute_regularized<Scalar>(output.covariance);
   }
 
   template <int Dim>
@@ -87,7 +87,7 @@ class Regression {
     detail::Gaussian<In> input = detail::select_axes<In>(joint, inputs);
     detail::Gaussian<Out> output = detail::select_axes<Out>(joint, outputs);
     Expert& expert = experts_.emplace_back();
-    expert.whitening.template compute_widening<double>(input.covariance);
+    expert.whitening.template compute_regularized<double>(input.covariance);
     expert.log_peak =
         joint.weight > 0 ? std::log(joint.weight) + expert.whitening.log_peak() : 2 * log_of_zero;
     expert.input_mean = input.mean;
@@ -129,12 +129,13 @@ class Regression {
       }
       output.weight = expert.log_peak - distance / 2;
       if (output.weight > gaussians_[heaviest_].weight) heaviest_ = k;
-      if (!kernel::is_finite(distance) || distance > -log_of_zero) {
-        detail::refuse("the input is too far from the mixture: its squared distance overflows");
+      if (!detail::is_finite(distance) || distance > -log_of_zero) {
+        detail::throw_invalid_argument(
+            "the input is too far from the mixture: its squared distance overflows");
       }
     }
     // In nats: a weight this far below the largest is lost in rounding.
-    constexpr double negligible = kernel::exact_cutoff<double> * kernel::ln_2;
+    constexpr double negligible = detail::exact_cutoff<double> * detail::ln_2;
     const double largest = gaussians_[heaviest_].weight;
     double total = 0;
     for (auto& output : gaussians_) {
@@ -144,9 +145,9 @@ class Regression {
     for (auto& output : gaussians_) output.weight /= total;
   }
 
-  detail::List<Expert> experts_;
+  detail::Buffer<Expert> experts_;
   detail::Gaussians<Out> gaussians_;
-  detail::List<Component<Scalar, Out>> components_;
+  std::vector<Component<Scalar, Out>> components_;
   Vector<double, In> input_;
   detail::Whitening<Out> output_whitening_;
   detail::Gaussian<Out> overall_;

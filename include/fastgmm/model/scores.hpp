@@ -14,14 +14,14 @@ double score(const Mixture<Scalar, Dim>& mixture, const Points& points, Criterio
   double log_likelihood = 0;
   double count = 0;
   for (const Scalar value : mixture.log_density(points)) {
-    if (!kernel::is_finite(value)) continue;
+    if (!is_finite(value)) continue;
     log_likelihood += value;
     count += 1;
   }
   require_at_least("the number of finite points", count, 1);
   // The weights sum to 1, so one of them is not free.
   const double parameters = 1.0 * mixture.size() * parameter_count(mixture.dim(), covariance) - 1;
-  return 2 * (parameters * parameter_price(criterion, count, mixture.dim()) - log_likelihood);
+  return 2 * (parameters * parameter_penalty(criterion, count, mixture.dim()) - log_likelihood);
 }
 
 }  // namespace detail

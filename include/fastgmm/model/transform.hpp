@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "fastgmm/model/algebra_support.hpp"
+#include "fastgmm/detail/model/algebra_support.hpp"
 
 namespace fastgmm {
 namespace detail {
@@ -23,7 +23,8 @@ void require_independent_rows(const Matrix<double, Rows, Dim>& linear,
   for (Index i = 0; independent && i < gram.rows(); ++i) {
     independent = gram(i, i) * whitening.precision(i) < worst_conditioning;
   }
-  if (!independent) refuse("the matrix is singular, but its rows must be independent");
+  if (!independent)
+    throw_invalid_argument("the matrix is singular, but its rows must be independent");
 }
 
 template <int Dim>
@@ -40,7 +41,7 @@ void require_semidefinite(const char* name, Matrix<double, Dim> covariance) {
     }
   }
   if (!symmetric || !Whitening<Dim>().factor(covariance)) {
-    refuse(std::string(name) + " must be symmetric and positive semidefinite");
+    throw_invalid_argument(std::string(name) + " must be symmetric and positive semidefinite");
   }
 }
 
@@ -52,7 +53,8 @@ Mixture<Scalar, Linear::RowsAtCompileTime> transformed(const Mixture<Scalar, Dim
                                                        const Eigen::MatrixBase<Linear>& linear,
                                                        const Eigen::MatrixBase<Offset>& offset) {
   constexpr int rows = Linear::RowsAtCompileTime;
-  detail::require_equal("the matrix's number of columns", linear.cols(), mixture.packed().dim);
+  detail::require_equal("the matrix's number of columns", linear.cols(),
+                        detail::packed(mixture).dim);
   detail::require_between("the matrix's number of rows", linear.rows(), 1, mixture.dim());
   detail::require_equal("the offset's number of rows", offset.rows(), linear.rows());
   detail::require_equal("the offset's number of columns", offset.cols(), 1);
@@ -85,7 +87,8 @@ Mixture<Scalar, PoseDim> transformed(const Mixture<Scalar, Dim>& mixture,
 template <class Scalar, int Dim, class Derived>
 Mixture<Scalar, Dim> blurred(const Mixture<Scalar, Dim>& mixture,
                              const Eigen::MatrixBase<Derived>& covariance) {
-  detail::require_equal("the blur's number of rows", covariance.rows(), mixture.packed().dim);
+  detail::require_equal("the blur's number of rows", covariance.rows(),
+                        detail::packed(mixture).dim);
   detail::require_equal("the blur's number of columns", covariance.cols(), mixture.dim());
   const Matrix<double, Dim> blur = covariance.template cast<double>();
   detail::require_finite("a value of the blur's covariance", blur);
@@ -100,7 +103,7 @@ Mixture<Scalar, Dim> blurred(const Mixture<Scalar, Dim>& mixture,
 template <class Scalar, int Dim>
 Mixture<Scalar, Dim> blurred(const Mixture<Scalar, Dim>& mixture, double deviation) {
   detail::require_at_least("the blur's deviation", deviation, 0);
-  const int dim = mixture.packed().dim;
+  const int dim = detail::packed(mixture).dim;
   return blurred(mixture, Matrix<double, Dim>::Identity(dim, dim) * (deviation * deviation));
 }
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "fastgmm/vision/paint.hpp"
+#include "fastgmm/vision/drawing.hpp"
 
 namespace fastgmm {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fastgmm/learn/floor.hpp"
+#include "fastgmm/detail/em/covariance_floor.hpp"
 #include "fastgmm/vision/image_view.hpp"
 
 namespace fastgmm {

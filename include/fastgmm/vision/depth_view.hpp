@@ -6,9 +6,9 @@
 #include <cstring>
 #include <limits>
 
-#include "fastgmm/model/point_source.hpp"
+#include "fastgmm/detail/pixels/raster.hpp"
+#include "fastgmm/model/points.hpp"
 #include "fastgmm/vision/image_view.hpp"
-#include "fastgmm/vision/raster.hpp"
 
 namespace fastgmm {
 
@@ -99,7 +99,7 @@ class DepthView final : public PointSource<float> {
         height_(height),
         intrinsics_(intrinsics),
         unit_(unit) {
-    if (memory.data == nullptr) detail::refuse("the depth's data is null");
+    if (memory.data == nullptr) detail::throw_invalid_argument("the depth's data is null");
     detail::require_image_size(width, height);
     detail::require_between("fx", intrinsics.fx, 1e-3, 1e9);
     detail::require_between("fy", intrinsics.fy, 1e-3, 1e9);
@@ -116,7 +116,7 @@ class DepthView final : public PointSource<float> {
   /// As unsigned bits, negative numbers and NaN lie above every positive one, also under
   /// -ffast-math.
   static bool is_known(float depth) {
-    using One = kernel::Pack<float, 1>;
+    using One = detail::Pack<float, 1>;
     return One{depth}.as<std::uint32_t>().lanes <= One{farthest}.as<std::uint32_t>().lanes;
   }
 
@@ -129,7 +129,7 @@ class DepthView final : public PointSource<float> {
       const float depth = static_cast<float>(value) * unit;
       return std::is_integral_v<Value> || is_known(depth) ? depth : 0;
     };
-    constexpr int group = kernel::lane_group;
+    constexpr int group = detail::lane_group;
     int i = 0;
     // A constant count and a local result let -O2 vectorize.
     for (; i + group <= count; i += group) {
@@ -141,7 +141,7 @@ class DepthView final : public PointSource<float> {
   }
 
   void unproject(int x, int y, int count, float* rows) const {
-    float* depths = rows + 2 * kernel::row_stride;
+    float* depths = rows + 2 * detail::row_stride;
     read(x, y, count, depths);
     const auto cx = static_cast<float>(intrinsics_.cx);
     const float per_fx = per_fx_;
@@ -149,7 +149,7 @@ class DepthView final : public PointSource<float> {
     for (int i = 0; i < count; ++i) {
       const float z = depths[i] > 0 ? depths[i] : std::numeric_limits<float>::quiet_NaN();
       rows[i] = (static_cast<float>(x + i) - cx) * per_fx * z;
-      rows[kernel::row_stride + i] = down * z;
+      rows[detail::row_stride + i] = down * z;
       depths[i] = z;
     }
   }

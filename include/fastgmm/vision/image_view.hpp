@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "fastgmm/detail/support/checks.hpp"
 #include "fastgmm/model/component.hpp"
-#include "fastgmm/model/errors.hpp"
 
 namespace fastgmm {
 
@@ -87,7 +87,7 @@ class ImageView {
   /// follows the luma plane.
   ImageView(const void* data, int width, int height, PixelFormat format, Index stride = 0)
       : area_{0, 0, width, height}, format_(format) {
-    if (data == nullptr) detail::refuse("the image's data is null");
+    if (data == nullptr) detail::throw_invalid_argument("the image's data is null");
     detail::require_image_size(width, height);
     detail::require_between("the pixel format", static_cast<int>(format), 0,
                             static_cast<int>(PixelFormat::nv12));
@@ -99,7 +99,7 @@ class ImageView {
   static ImageView nv12(const void* luma, const void* chroma, int width, int height,
                         Index luma_stride = 0, Index chroma_stride = 0) {
     ImageView view(luma, width, height, PixelFormat::mono8, luma_stride);
-    if (chroma == nullptr) detail::refuse("the chroma plane is null");
+    if (chroma == nullptr) detail::throw_invalid_argument("the chroma plane is null");
     view.format_ = PixelFormat::nv12;
     view.set_chroma_plane(static_cast<const std::uint8_t*>(chroma),
                           detail::checked_stride("the chroma stride in bytes", chroma_stride,
@@ -151,7 +151,8 @@ class ImageView {
   const detail::Channel& mask() const { return mask_; }
 
   detail::Channel as_mask(const ImageView& mask) const {
-    if (mask.format_ != PixelFormat::mono8) detail::refuse("the mask's format must be mono8");
+    if (mask.format_ != PixelFormat::mono8)
+      detail::throw_invalid_argument("the mask's format must be mono8");
     detail::require_equal("the mask's width", mask.width(), width());
     detail::require_equal("the mask's height", mask.height(), height());
     detail::Channel channel = mask.channels_[0];

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "fastgmm/vision/runs.hpp"
+#include "fastgmm/detail/regions/run_length.hpp"
 
 namespace fastgmm {
 

@@ -1,10 +1,10 @@
 // Connected regions: split by a mixture's classes, then merge in space.
 #pragma once
 
-#include "fastgmm/vision/region_graph.hpp"
-#include "fastgmm/vision/region_statistics.hpp"
-#include "fastgmm/vision/sharpen.hpp"
-#include "fastgmm/vision/surface_cue.hpp"
+#include "fastgmm/detail/regions/border_refinement.hpp"
+#include "fastgmm/detail/regions/depth_cost.hpp"
+#include "fastgmm/detail/regions/region_graph.hpp"
+#include "fastgmm/detail/regions/region_statistics.hpp"
 
 namespace fastgmm {
 
@@ -26,12 +26,12 @@ class RegionFinder {
  public:
   /// `depth` is null unless `WithDepth`.
   RegionFinder(const ImageView& image, const DepthView* depth, const RegionOptions& options,
-               kernel::Path path = kernel::widest_path())
+               SimdLevel simd = widest_simd())
       : image_(image),
         depth_(depth),
-        pixels_(image, ColorSpace::rgb, path),
+        pixels_(image, ColorSpace::rgb, simd),
         options_(options),
-        path_(path),
+        simd_(simd),
         grid_(image.width(), image.height()) {
     require_between("fineness", options.fineness, 0.01, 100);
     require_between("threads", options.threads, 1, thread_limit);
@@ -45,13 +45,13 @@ class RegionFinder {
   template <class Ended>
   Regions find(const RegionModel& start, const Ended& ended) const {
     Regions result{{}, {}, start};
-    kernel::Workers workers(options_.threads);
+    ThreadPool workers(options_.threads);
     const Bands bands(pixels_.size(), workers);
-    ColorCue<Deferred> color(path_, grid_, bands, pixels_);
+    ColorCue<Deferred> color(simd_, grid_, bands, pixels_);
     const auto& [red, green, blue] = color.rgb().means;
     const float noise = pixel_noise * white_level(image_);
     if constexpr (WithDepth) {
-      SurfaceCue<Deferred> surface(path_, grid_, bands, image_, *depth_, color);
+      SurfaceCue<Deferred> surface(simd_, grid_, bands, image_, *depth_, color);
       ended(RegionStage::grid);
       const auto classes =
           surface.classify(color.classify(result.model.colors), result.model.normals);
@@ -114,13 +114,13 @@ class RegionFinder {
     const auto decode = [&](int x, int y, int count, float* rows) {
       pixels_.decode(Index{y} * image_.width() + x, count, rows);
       if constexpr (WithDepth) {
-        SurfacePlanes<Deferred>::read_nearness(path_, image_, *depth_, x, y, count,
+        SurfacePlanes<Deferred>::read_nearness(simd_, image_, *depth_, x, y, count,
                                                rows + nearness_row);
       }
     };
     labels.resize(image_.height(), image_.width());
     bands.for_each(grid_.y.cells, [&](const Band& band) {
-      Sharpener<Channels> sharpener(path_, grid_, cells);
+      Sharpener<Channels> sharpener(simd_, grid_, cells);
       for (int row = band.first; row < band.last; ++row) sharpener.label(row, decode, labels);
     });
   }
@@ -129,7 +129,7 @@ class RegionFinder {
   const DepthView* depth_;
   PixelSource pixels_;
   RegionOptions options_;
-  kernel::Path path_;
+  SimdLevel simd_;
   Grid grid_;
 };
 

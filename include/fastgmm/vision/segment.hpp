@@ -3,9 +3,9 @@
 
 #include <numeric>
 
-#include "fastgmm/learn/learner.hpp"
-#include "fastgmm/vision/artifacts.hpp"
-#include "fastgmm/vision/labeler.hpp"
+#include "fastgmm/detail/pixels/labeler.hpp"
+#include "fastgmm/detail/pixels/spurious_classes.hpp"
+#include "fastgmm/detail/search/learner.hpp"
 #include "fastgmm/vision/segment_options.hpp"
 
 // Templates without a real parameter are compiled only in the files that call them.
@@ -59,7 +59,7 @@ template <class = void>
 Segmentation segment(const ImageView& image, const ColorModel& model,
                      const SegmentOptions& options = {}) {
   detail::require_consistent(model);
-  kernel::Executor executor(detail::validated(options).learner.threads);
+  detail::Executor executor(detail::validated(options).learner.threads);
   Segmentation result{{}, model};
   detail::Labeler().label(executor, image, model, options.max_distance, result.labels);
   return result;

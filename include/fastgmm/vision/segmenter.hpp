@@ -5,9 +5,9 @@
 #include <limits>
 #include <utility>
 
-#include "fastgmm/vision/label_book.hpp"
-#include "fastgmm/vision/light.hpp"
-#include "fastgmm/vision/untaught_pixels.hpp"
+#include "fastgmm/detail/video/illumination.hpp"
+#include "fastgmm/detail/video/label_pool.hpp"
+#include "fastgmm/detail/video/untaught_pixels.hpp"
 
 namespace fastgmm {
 namespace detail {
@@ -71,9 +71,10 @@ class Segmenter {
 
   /// Drops a taught label.
   void forget(Label label) {
-    if (!is_taught(result_.model, label)) refuse("the label", label, "one that teach returned");
+    if (!is_taught(result_.model, label))
+      throw_invalid_argument("the label", label, "one that teach returned");
     const auto is_it = [label](const Taught& color) { return color.label == label; };
-    taught_.erase(std::remove_if(taught_.begin(), taught_.end(), is_it), taught_.end());
+    taught_.erase_if(is_it);
     book_.release(label);
     publish();
   }
@@ -148,7 +149,7 @@ class Segmenter {
     copy_classes(classes, components_);
     next_.space = options_.color_space;
     next_.white = white_;
-    next_.mixture.reserve(warm_components);
+    MixtureAccess::reserve(next_.mixture, warm_components);
     next_.labels.reserve(warm_components);
     next_.labels.clear();
     next_.taught.clear();
@@ -185,8 +186,8 @@ class Segmenter {
   LabelBook book_;
   Labeler labeler_;
   UntaughtPixels::Scratch scratch_;
-  List<Taught> taught_;
-  List<Taught> next_taught_;
+  Buffer<Taught> taught_;
+  Buffer<Taught> next_taught_;
   Gaussians<3> components_;
   ColorModel next_;
   Segmentation result_;

@@ -1,0 +1,119 @@
+// Small images of floats, and formulas over them, a vector at a time.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "fastgmm/detail/kernel/tiles.hpp"
+#include "fastgmm/detail/simd/dispatch.hpp"
+
+namespace fastgmm::detail {
+
+/// Planes of one size have one stride, so an offset names the same cell in each. A margin of one
+/// cell repeats the edge, once `extend` has been called.
+class Plane {
+ public:
+  Plane() = default;
+  Plane(int width, int height)
+      : width_(width), height_(height), stride_(padded(width + 2)), origin_(stride_ + lane_group) {
+    values_.resize(2 * origin_ + height * stride_);
+    std::fill(values_.begin(), row(0), 0.0F);
+    std::fill(row(height), values_.end(), 0.0F);
+  }
+
+  int width() const { return width_; }
+  int height() const { return height_; }
+  Index stride() const { return stride_; }
+  Index offset(int x, int y) const { return y * stride_ + x; }
+  float* row(int y) { return values_.data() + origin_ + y * stride_; }
+  const float* row(int y) const { return values_.data() + origin_ + y * stride_; }
+  float& operator[](Index offset) { return row(0)[offset]; }
+  float operator[](Index offset) const { return row(0)[offset]; }
+
+  void extend() {
+    for (int y = 0; y < height_; ++y) {
+      std::fill(row(y) + width_, row(y + 1) - 1, row(y)[width_ - 1]);
+      row(y)[-1] = row(y)[0];
+    }
+    std::copy_n(row(0) - 1, stride_, row(-1) - 1);
+    std::copy_n(row(height_ - 1) - 1, stride_, row(height_) - 1);
+  }
+
+  void clear_margin() {
+    std::fill(row(-1) - 1, row(0), 0.0F);
+    for (int y = 0; y < height_; ++y) std::fill(row(y) + width_, row(y + 1), 0.0F);
+    std::fill_n(row(height_), stride_, 0.0F);
+  }
+
+ private:
+  Buffer<float> values_;
+  int width_ = 0;
+  int height_ = 0;
+  Index stride_ = 0;
+  Index origin_ = 0;
+};
+
+/// A vector of adjacent cells, whose first is (x, y).
+template <class P>
+struct Cursor {
+  int x;
+  int y;
+  Index offset;
+
+  static FASTGMM_INLINE P all(float value) { return P::all(value); }
+  /// Each cell's x.
+  FASTGMM_INLINE P columns() const {
+    static constexpr float lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return P::load(lanes) + P::all(static_cast<float>(x));
+  }
+  FASTGMM_INLINE P operator()(const Plane& plane, int right = 0, int down = 0) const {
+    return P::load(plane.row(down) + offset + right);
+  }
+  FASTGMM_INLINE void set(Plane& plane, const P& value) const {
+    value.store(plane.row(0) + offset);
+  }
+};
+
+template <class Formula>
+struct PlanePass {
+  using Scalar = float;
+
+  const Plane& shape;
+  const Formula& formula;
+
+  template <class P>
+  FASTGMM_INLINE void run() {
+    for (int y = 0; y < shape.height(); ++y) {
+      for (int x = 0; x < shape.width(); x += P::width) {
+        formula(Cursor<P>{x, y, shape.offset(x, y)});
+      }
+    }
+  }
+};
+
+/// Calls `formula(Cursor)` all over the planes that it sets, and then extends them.
+template <class Formula, class... Others>
+void compute(SimdLevel simd, const Formula& formula, Plane& result, Others&... others) {
+  PlanePass<Formula> pass{result, formula};
+  dispatch(simd, pass);
+  result.extend();
+  (others.extend(), ...);
+}
+
+/// 1 / √x, to about 5e-6, for positive normal x: Newton's method from a guess on the bits.
+template <class P>
+FASTGMM_INLINE P inverse_root(const P& x) {
+  using I = Pack<std::int32_t, P::width>;
+  P r = (I::all(0x5F375A86) - (x.template as<std::int32_t>() >> 1)).template as<float>();
+  const P half = x * P::all(0.5F);
+  FASTGMM_UNROLL
+  for (int i = 0; i < 2; ++i) r = r * multiply_subtract(half * r, r, P::all(1.5F));
+  return r;
+}
+
+template <class P>
+FASTGMM_INLINE P square_root(const P& x) {
+  return x * inverse_root(larger(x, P::all(1e-30F)));
+}
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,93 @@
+// The M step's sums over one tile: Σ r, Σ r d and the lower triangle of Σ r d dᵀ, with d = x - μ.
+#pragma once
+
+#include "fastgmm/detail/kernel/log_joint.hpp"
+#include "fastgmm/detail/simd/lane_sums.hpp"
+
+namespace fastgmm::detail {
+
+/// One component's view of a tile. Its responsibility at a point is `share` × `scale`.
+template <class T>
+struct MomentInputs {
+  const T* rows;
+  const T* share;
+  const T* scale;
+  const T* mean;
+  int count;
+  int dim;
+};
+
+/// Adds the products of `Rows` axes from `row` with `Columns` axes from `column`. A block on the
+/// diagonal also adds its first moments, and the first such block adds the mass.
+template <class P, int Rows, int Columns, bool OnDiagonal, class T>
+FASTGMM_INLINE void add_moment_block(const MomentInputs<T>& in, int row, int column, double* sums) {
+  const T* row_values = in.rows + row * row_stride;
+  const T* column_values = in.rows + column * row_stride;
+  // In the order of `sums`: on the diagonal the mass and the first moments, then the products.
+  constexpr int products_at = OnDiagonal ? 1 + Rows : 0;
+  constexpr int count =
+      products_at + (OnDiagonal ? static_cast<int>(triangle(Rows)) : Rows * Columns);
+  const auto place = [](int i) {
+    return products_at + (OnDiagonal ? static_cast<int>(triangle(i)) : i * Columns);
+  };
+  P totals[count];
+  FASTGMM_UNROLL
+  for (int i = 0; i < count; ++i) totals[i] = P::all(0);
+  for (int lane = 0; lane < in.count; lane += P::width) {
+    const P r = P::load(in.share + lane) * P::load(in.scale + lane);
+    if constexpr (OnDiagonal) totals[0] = totals[0] + r;
+    P d[Columns];
+    FASTGMM_UNROLL
+    for (int j = 0; j < Columns; ++j) {
+      d[j] = P::load(column_values + j * row_stride + lane) - P::all(in.mean[column + j]);
+    }
+    FASTGMM_UNROLL
+    for (int i = 0; i < Rows; ++i) {
+      const P rd = r * (P::load(row_values + i * row_stride + lane) - P::all(in.mean[row + i]));
+      if constexpr (OnDiagonal) totals[1 + i] = totals[1 + i] + rd;
+      FASTGMM_UNROLL
+      for (int j = 0; j < Columns; ++j) {
+        if (!OnDiagonal || j <= i) {
+          totals[place(i) + j] = multiply_add(rd, d[j], totals[place(i) + j]);
+        }
+      }
+    }
+  }
+  T found[count + P::width];
+  sum_lanes<count>(totals, found);
+  if (OnDiagonal && row == 0) sums[0] += found[0];
+  FASTGMM_UNROLL
+  for (int i = 0; i < Rows; ++i) {
+    if constexpr (OnDiagonal) sums[1 + row + i] += found[1 + i];
+    double* out = sums + 1 + in.dim + triangle(row + i) + column;
+    FASTGMM_UNROLL
+    for (int j = 0; j < Columns; ++j) {
+      if (!OnDiagonal || j <= i) out[j] += found[place(i) + j];
+    }
+  }
+}
+
+template <class P, int Dim, class T>
+FASTGMM_INLINE void add_moments(const MomentInputs<T>& in, bool diagonal, double* sums) {
+  constexpr int block = block_axes<P>;
+  with_first_block<block, Dim>(in.dim, [&](auto size) FASTGMM_INLINE_LAMBDA {
+    constexpr int first_size = decltype(size)::value;
+    add_moment_block<P, first_size, first_size, true>(in, 0, 0, sums);
+    if constexpr (Dim != first_size) {
+      for (int row = first_size; row < in.dim && !diagonal; row += block) {
+        add_moment_block<P, block, first_size, false>(in, row, 0, sums);
+      }
+    }
+  });
+  if constexpr (Dim < 0 || Dim > block) {
+    const int first_size = (in.dim - 1) % block + 1;
+    for (int row = first_size; row < in.dim; row += block) {
+      add_moment_block<P, block, block, true>(in, row, row, sums);
+      for (int column = first_size; column < row && !diagonal; column += block) {
+        add_moment_block<P, block, block, false>(in, row, column, sums);
+      }
+    }
+  }
+}
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,79 @@
+// A mixture as the kernel reads it.
+#pragma once
+
+#include <limits>
+
+#include "fastgmm/detail/kernel/tiles.hpp"
+
+namespace fastgmm::detail {
+
+/// Where row `i` of a packed lower triangle starts.
+constexpr Index triangle(Index i) { return i * (i + 1) / 2; }
+
+/// One number, a vector and a lower triangle: a component's parameters, and also its moments.
+constexpr Index record_size(int dim) { return 1 + dim + triangle(dim); }
+
+/// `Dim` where it is fixed, so that loops over axes unroll.
+template <int Dim>
+constexpr int fixed_or(int dim) {
+  return Dim > 0 ? Dim : dim;
+}
+
+/// Stands for a density of zero. Finite, so that differences of it are not NaN.
+template <class T>
+inline constexpr T log_of_zero = std::numeric_limits<T>::lowest() / 4;
+
+/// A responsibility below 2^-cutoff of a point's largest is exactly zero. This cutoff lies past
+/// the precision of T.
+template <class T>
+inline constexpr int exact_cutoff = std::numeric_limits<T>::digits + 6;
+
+/// Bounds cost as much as a few components, and a box in many dimensions bounds little.
+constexpr bool uses_culling(int size, int dim) { return size >= 20 && dim <= 6; }
+
+/// Each record holds c, μ and a lower triangular W, with
+/// log2(weight × density at x) = offset + c - |W (x - μ)|².
+template <class T>
+struct PackedMixture {
+  Buffer<T> records;
+  /// The same numbers with one lane for each component, or empty where tiles skip nothing.
+  Buffer<T> columns;
+  /// Keeps c near zero, and so precise, in any units.
+  double offset = 0;
+  int size = 0;
+  int dim = 0;
+  int cutoff = exact_cutoff<T>;
+  /// Every W is diagonal, and only diagonal moments are wanted.
+  bool diagonal = false;
+
+  T* record(int k) { return records.data() + k * record_size(dim); }
+  const T* record(int k) const { return records.data() + k * record_size(dim); }
+
+  void resize(int components, int axes) {
+    size = components;
+    dim = axes;
+    records.resize(size * record_size(dim));
+    columns.assign(column_values(size, dim), 0);
+  }
+
+  void reserve(int components, int axes) {
+    records.reserve(components * record_size(axes));
+    columns.reserve(column_values(components, axes));
+  }
+
+  static Index column_values(int components, int axes) {
+    return uses_culling(components, axes) ? (record_size(axes) + axes) * padded(components) : 0;
+  }
+
+  /// Where the columns go on: each component's W for one axis alone.
+  T* marginals(int axis) { return columns.data() + (record_size(dim) + axis) * padded(size); }
+
+  /// Call after the records change.
+  void transpose() {
+    for (int k = 0; !columns.empty() && k < size; ++k) {
+      for (Index i = 0; i < record_size(dim); ++i) columns[i * padded(size) + k] = record(k)[i];
+    }
+  }
+};
+
+}  // namespace fastgmm::detail

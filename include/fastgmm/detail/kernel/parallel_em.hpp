@@ -1,0 +1,104 @@
+// Runs the EM pass over a range of tiles, with the same bits on any number of threads.
+#pragma once
+
+#include <algorithm>
+
+#include "fastgmm/detail/kernel/em_pass.hpp"
+#include "fastgmm/detail/support/per_worker.hpp"
+#include "fastgmm/detail/support/thread_pool.hpp"
+
+namespace fastgmm::detail {
+
+/// Where work runs.
+struct Executor {
+  ThreadPool workers;
+  SimdLevel simd = widest_simd();
+
+  explicit Executor(int threads = 1) : workers(threads) {}
+};
+
+/// Roughly the multiplications in a pass.
+template <class T>
+double pass_operations(const PackedMixture<T>& mixture, Index points) {
+  constexpr double exponential = 20;
+  const double each = exponential + 2 * static_cast<double>(record_size(mixture.dim));
+  return static_cast<double>(points) * mixture.size * each;
+}
+
+template <class T, int Dim>
+class EmReduction {
+ public:
+  /// Returns the sums of EmPass over all the tiles.
+  const double* sum(Executor& executor, const PackedMixture<T>& mixture, const TileRange<T>& tiles,
+                    bool wants_moments) {
+    // The chunks depend on the input alone, and their sums are added in order.
+    constexpr Index most_chunks = 32;
+    constexpr Index fewest_tiles = 4;
+    const Index chunk_tiles = std::max(fewest_tiles, (tiles.size + most_chunks - 1) / most_chunks);
+    const Index chunks = (tiles.size + chunk_tiles - 1) / chunk_tiles;
+    const Index size = first_moment + (wants_moments ? mixture.size * record_size(mixture.dim) : 0);
+    const Index stride = (size / lane_group + 1) * lane_group;
+    const bool shared = executor.workers.shares(pass_operations(mixture, tiles.size * tile_points));
+    prepare(shared ? executor.workers.threads() : 1);
+    double* total = sums_.resize(stride * (shared ? std::max<Index>(chunks, 1) : 2));
+    const Index flags = padded(mixture.size) + lane_group;
+    bool* reached = reached_.resize(flags * (shared ? chunks : 1));
+    const auto add_to_total = [&](const double* sums, const bool* has_moments) {
+      const auto add = [&](Index first, Index count) {
+        for (Index i = first; i < first + count; ++i) total[i] += sums[i];
+      };
+      add(0, first_moment);
+      const Index record = record_size(fixed_or<Dim>(mixture.dim));
+      for (int k = 0; wants_moments && k < mixture.size; ++k) {
+        if (has_moments[k]) add(first_moment + k * record, record);
+      }
+    };
+    std::fill_n(total, size, 0);
+    executor.workers.for_each(chunks, shared, [&](Index chunk, int worker) {
+      double* sums = total + stride * (shared ? chunk : std::min<Index>(chunk, 1));
+      bool* has_moments = reached + (shared ? chunk * flags : 0);
+      if (chunk > 0) {
+        std::fill_n(sums, size, 0);
+        std::fill_n(has_moments, mixture.size, false);
+      }
+      Posterior<T>& own = posterior(worker, mixture);
+      const Index last = std::min(tiles.size, (chunk + 1) * chunk_tiles);
+      for (Index tile = chunk * chunk_tiles; tile < last; ++tile) {
+        EmPass<T, Dim> pass{mixture, tiles.rows(tile), tiles.counts[tile], own,
+                            sums,    wants_moments};
+        dispatch(executor.simd, pass);
+        for (int turn = 0; turn < own.turns; ++turn) has_moments[own.component(turn)] = true;
+      }
+      if (!shared && chunk > 0) add_to_total(sums, has_moments);
+    });
+    for (Index chunk = 1; shared && chunk < chunks; ++chunk) {
+      add_to_total(total + stride * chunk, reached + chunk * flags);
+    }
+    return total;
+  }
+
+  /// Call before `expect` on several threads.
+  void prepare(int workers) { posteriors_.prepare(workers); }
+
+  /// The E step alone, on one tile.
+  Posterior<T>& expect(SimdLevel simd, const PackedMixture<T>& mixture, const T* rows, int count,
+                       int worker = 0) {
+    EmPass<T, Dim> pass{mixture, rows, count, posterior(worker, mixture), nullptr, false};
+    dispatch(simd, pass);
+    return pass.posterior;
+  }
+
+ private:
+  Posterior<T>& posterior(int worker, const PackedMixture<T>& mixture) {
+    Posterior<T>& own = posteriors_[worker];
+    own.fit(mixture);
+    return own;
+  }
+
+  PerWorker<Posterior<T>> posteriors_;
+  Buffer<double> sums_;
+  /// The components that each chunk has reached, which among many are few.
+  Buffer<bool> reached_;
+};
+
+}  // namespace fastgmm::detail

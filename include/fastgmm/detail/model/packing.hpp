@@ -1,0 +1,54 @@
+// Writes Gaussians in the kernel's form.
+#pragma once
+
+#include "fastgmm/detail/kernel/packed_mixture.hpp"
+#include "fastgmm/detail/model/whitening.hpp"
+
+namespace fastgmm::detail {
+
+template <class Scalar, int Dim>
+class Packer {
+ public:
+  void begin(PackedMixture<Scalar>& packed, int size, int dim) {
+    packed_ = &packed;
+    packed.resize(size, dim);
+    heaviest_ = -1;
+    constants_.resize(size);
+  }
+
+  /// Component k becomes weight × exp(log_peak - |W (x - mean)|² / 2).
+  void set(int k, double weight, double log_peak, const Vector<double, Dim>& mean,
+           const Whitening<Dim>& whitening) {
+    constants_[k] =
+        weight > 0 ? (std::log(weight) + log_peak) * log2_e : double{log_of_zero<Scalar>};
+    if (weight > heaviest_) {
+      heaviest_ = weight;
+      packed_->offset = weight > 0 ? constants_[k] : 0;
+    }
+    const double to_base_2 = std::sqrt(log2_e / 2);
+    Scalar* out = packed_->record(k) + 1;
+    for (Index i = 0; i < mean.size(); ++i) *out++ = static_cast<Scalar>(mean(i));
+    for (Index i = 0; i < mean.size(); ++i) {
+      for (Index j = 0; j <= i; ++j) *out++ = static_cast<Scalar>(whitening(i, j) * to_base_2);
+    }
+    for (int i = 0; !packed_->columns.empty() && i < mean.size(); ++i) {
+      packed_->marginals(i)[k] = static_cast<Scalar>(to_base_2 / std::sqrt(whitening.variance(i)));
+    }
+  }
+
+  void reserve(int size) { constants_.reserve(size); }
+
+  void end() {
+    for (int k = 0; k < packed_->size; ++k) {
+      *packed_->record(k) = static_cast<Scalar>(constants_[k] - packed_->offset);
+    }
+    packed_->transpose();
+  }
+
+ private:
+  PackedMixture<Scalar>* packed_ = nullptr;
+  Buffer<double> constants_;
+  double heaviest_ = 0;
+};
+
+}  // namespace fastgmm::detail

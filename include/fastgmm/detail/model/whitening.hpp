@@ -1,0 +1,158 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "fastgmm/detail/model/gaussians.hpp"
+#include "fastgmm/detail/simd/elementary.hpp"
+
+namespace fastgmm::detail {
+
+/// The inverse Cholesky factor of a covariance: the lower triangular W with W Σ Wᵀ = I. It comes
+/// in one sweep, without allocating, and compiles in a fraction of the time of Eigen's LLT.
+template <int Dim>
+class Whitening {
+ public:
+  /// Reads the upper triangle. False where the covariance is not positive definite.
+  bool compute(const Matrix<double, Dim>& covariance) {
+    if (!factor(covariance)) return false;
+    const Index dim = covariance.rows();
+    precision_.resize(dim);
+    FASTGMM_UNROLL_FEW
+    for (Index i = 0; i < dim; ++i) {
+      const double scale = std::sqrt(std::exchange(row_weights_(i), 1));
+      precision_(i) = 0;
+      FASTGMM_UNROLL_FEW
+      for (Index k = 0; k <= i; ++k) {
+        rows_(k, i) *= scale;
+        precision_(k) += rows_(k, i) * rows_(k, i);
+      }
+    }
+    return true;
+  }
+
+  /// The first half of `compute`, which is enough for determinants and `squared_distance`: it finds
+  /// the M with a unit diagonal for which M Σ Mᵀ = diag(pivots).
+  bool factor(const Matrix<double, Dim>& covariance) {
+    const Index dim = covariance.rows();
+    rows_.resize(dim, dim);
+    row_weights_.resize(dim);
+    variance_.resize(dim);
+    // One logarithm serves for all the pivots whose product stays far from overflow.
+    constexpr double largest_product = 1e150;
+    double product = 1;
+    double logarithms = 0;
+    FASTGMM_UNROLL_FEW
+    for (Index i = 0; i < dim; ++i) {
+      double pivot = variance_(i) = covariance(i, i);
+      for (Index k = 0; k < i; ++k) rows_(k, i) = 0;
+      rows_(i, i) = 1;
+      FASTGMM_UNROLL_FEW
+      for (Index j = 0; j < i; ++j) {
+        double shared = 0;
+        FASTGMM_UNROLL_FEW
+        for (Index k = 0; k <= j; ++k) shared += rows_(k, j) * covariance(k, i);
+        const double slope = shared * row_weights_(j);
+        pivot -= slope * shared;
+        FASTGMM_UNROLL_FEW
+        for (Index k = 0; k <= j; ++k) rows_(k, i) -= slope * rows_(k, j);
+      }
+      if (!is_finite(pivot) || pivot < std::numeric_limits<double>::min()) return false;
+      row_weights_(i) = 1 / pivot;
+      const double next = product * pivot;
+      if (next < largest_product && next > 1 / largest_product) {
+        product = next;
+      } else {
+        logarithms += std::log(pivot);
+      }
+    }
+    log_determinant_ = logarithms + std::log(product);
+    return true;
+  }
+
+  /// As `compute`, but first widens a covariance too thin to survive rounding to `Scalar`.
+  template <class Scalar>
+  void compute_regularized(Matrix<double, Dim>& covariance) {
+    constexpr double thinnest = 8.0 * std::numeric_limits<Scalar>::epsilon();
+    constexpr double smallest = 1024.0 * std::numeric_limits<Scalar>::min();
+    const Index dim = covariance.rows();
+    for (Index i = 0; i < dim; ++i) covariance(i, i) = std::max(covariance(i, i), smallest);
+    for (double widening = thinnest; widening < 1; widening *= 2) {
+      if (compute(covariance)) {
+        // The trace of the inverse correlation matrix bounds 1 / its smallest eigenvalue.
+        double trace = 0;
+        for (Index i = 0; i < dim; ++i) trace += covariance(i, i) * precision_(i);
+        if (trace * thinnest <= 1) return;
+      }
+      for (Index i = 0; i < dim; ++i) covariance(i, i) *= 1 + widening;
+    }
+    for (Index i = 0; i < dim; ++i) {
+      for (Index j = 0; j < i; ++j) covariance(i, j) = covariance(j, i) = 0;
+    }
+    compute(covariance);
+  }
+
+  /// W(row, column), for column <= row.
+  double operator()(Index row, Index column) const { return rows_(column, row); }
+  /// The diagonals of Σ and of Σ⁻¹.
+  double variance(Index axis) const { return variance_(axis); }
+  double precision(Index axis) const { return precision_(axis); }
+  double log_determinant() const { return log_determinant_; }
+
+  /// The log density at the mean.
+  double log_peak() const {
+    return -(static_cast<double>(rows_.rows()) * ln_2_pi + log_determinant_) / 2;
+  }
+
+  /// (a - b)ᵀ Σ⁻¹ (a - b), for anything indexed with parentheses.
+  template <class A, class B>
+  double squared_distance(const A& a, const B& b) const {
+    double sum = 0;
+    for (Index i = 0; i < rows_.rows(); ++i) {
+      double z = 0;
+      for (Index k = 0; k <= i; ++k) {
+        z += rows_(k, i) * (static_cast<double>(a(k)) - static_cast<double>(b(k)));
+      }
+      sum += z * z * row_weights_(i);
+    }
+    return sum;
+  }
+
+  /// Replaces x by Σ⁻¹ x.
+  void solve(Vector<double, Dim>& x) const {
+    for (Index i = x.size() - 1; i >= 0; --i) {
+      double z = 0;
+      for (Index k = 0; k <= i; ++k) z += rows_(k, i) * x(k);
+      x(i) = z;
+    }
+    for (Index k = 0; k < x.size(); ++k) {
+      double sum = 0;
+      for (Index i = k; i < x.size(); ++i) sum += rows_(k, i) * x(i);
+      x(k) = sum;
+    }
+  }
+
+  /// The mean of ln N(x; mean, Σ) over points that have the moments of `points`.
+  double mean_log_density(const Vector<double, Dim>& mean, const Gaussian<Dim>& points) const {
+    double trace = 0;
+    for (Index i = 0; i < rows_.rows(); ++i) {
+      for (Index j = 0; j <= i; ++j) {
+        for (Index k = 0; k <= i; ++k) trace += rows_(j, i) * points.covariance(k, j) * rows_(k, i);
+      }
+    }
+    return log_peak() - (trace + squared_distance(points.mean, mean)) / 2;
+  }
+
+ private:
+  /// Column i holds row i of W.
+  Matrix<double, Dim> rows_;
+  /// 1 / pivot after `factor`, and 1 once the rows are scaled.
+  Vector<double, Dim> row_weights_;
+  Vector<double, Dim> variance_;
+  Vector<double, Dim> precision_;
+  double log_determinant_ = 0;
+};
+
+}  // namespace fastgmm::detail

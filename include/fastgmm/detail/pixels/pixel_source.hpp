@@ -1,0 +1,176 @@
+// An image as points: pixel (x, y) is point y × width + x.
+#pragma once
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "fastgmm/detail/imgproc/color.hpp"
+#include "fastgmm/detail/pixels/raster.hpp"
+#include "fastgmm/detail/simd/strided.hpp"
+#include "fastgmm/model/points.hpp"
+#include "fastgmm/vision/color_space.hpp"
+
+namespace fastgmm::detail {
+
+class PixelSource final : public PointSource<float> {
+ public:
+  PixelSource(const ImageView& image, ColorSpace space, SimdLevel simd = widest_simd())
+      : PointSource(Index{image.width()} * image.height(), 3),
+        image_(image),
+        space_(space),
+        simd_(simd),
+        width_(is_one_row(image) ? static_cast<int>(size()) : image.width()),
+        per_width_(is_one_row(image) ? 0 : (std::int64_t{1} << reciprocal_bits) / width_ + 1) {
+    require_between("the color space", static_cast<int>(space), 0,
+                    static_cast<int>(ColorSpace::chromaticity));
+  }
+
+  /// RGB values are scaled so that full scale is `white`, unless that is 0.
+  PixelSource in_units(float white) const {
+    PixelSource scaled = *this;
+    scaled.scale_ = white > 0 && space_ == ColorSpace::rgb ? white / white_level(image_) : 1;
+    return scaled;
+  }
+
+  /// How finely the values are known.
+  Resolution resolution() const {
+    Resolution known = color_resolution(image_, space_);
+    for (double& step : known.steps) step *= scale_;
+    return known;
+  }
+
+  const ImageView& image() const { return image_; }
+  bool may_have_gaps() const override {
+    return image_.value_bytes() == 4 || image_.mask().data != nullptr;
+  }
+
+  void decode(Index first, int count, float* rows) const override {
+    for_each_row_part(first, count, width_, [&](int x, int y, int length, int lane) {
+      read_run({x, y}, length, rows + lane);
+    });
+    convert(count, rows);
+    if (image_.mask().data == nullptr) return;
+    for_each_row_part(first, count, width_, [&](int x, int y, int length, int lane) {
+      hide({x, y}, length, rows + lane);
+    });
+  }
+
+  void gather(const Index* indices, int count, float* rows) const override {
+    Place places[tile_points];
+    for (int i = 0; i < count; ++i) places[i] = place_of(indices[i]);
+    read_pixels(places, count, rows);
+    convert(count, rows);
+    for (int i = 0; image_.mask().data != nullptr && i < count; ++i) hide(places[i], 1, rows + i);
+  }
+
+ private:
+  /// Division by multiplication is exact with this many bits, within the limits on an image's size.
+  static constexpr int reciprocal_bits = 44;
+
+  struct Place {
+    int x;
+    int y;
+  };
+
+  /// Whether each row goes on where the last ended, so that there are no ends to slow the reading.
+  static bool is_one_row(const ImageView& image) {
+    const auto adjoins = [&](const Channel& channel) {
+      return channel.y_shift == 0 &&
+             channel.stride << channel.x_shift == Index{image.width()} * channel.step;
+    };
+    return std::all_of(image.channels().begin(), image.channels().end(), adjoins) &&
+           (image.mask().data == nullptr || adjoins(image.mask()));
+  }
+
+  Place place_of(Index index) const {
+    const std::int64_t y = index * per_width_ >> reciprocal_bits;
+    return {static_cast<int>(index - y * width_), static_cast<int>(y)};
+  }
+
+  /// The kernel reads what it can, and the pixels at the ends come one by one.
+  void read_run(Place place, int length, float* rows) const {
+    const Rect& area = image_.area();
+    const int shares_chroma = image_.is_yuv() ? (area.x + place.x) % 2 : 0;
+    read_pixels(&place, shares_chroma, rows);
+    const int x = area.x + place.x + shares_chroma;
+    int done = length - shares_chroma;
+    float* row = rows + shares_chroma;
+    for (const Channel& channel : image_.channels()) {
+      if (done == 0) break;
+      const int left = ((area.x + width_ - 1) >> channel.x_shift) - (x >> channel.x_shift) + 1;
+      const Strided values{channel.row(area.y + place.y) + channel.column(x), channel.step,
+                           image_.value_bytes(), channel.x_shift, left};
+      done = read_strided(simd_, values, done, row);
+      row += row_stride;
+    }
+    done += shares_chroma;
+    Place rest[tile_points];
+    for (int i = done; i < length; ++i) rest[i] = {place.x + i, place.y};
+    read_pixels(rest + done, length - done, rows + done);
+  }
+
+  void read_pixels(const Place* places, int count, float* rows) const {
+    if (count == 0) return;
+    switch (image_.value_bytes()) {
+      case 1: return read_pixels_of<std::uint8_t>(places, count, rows);
+      case 2: return read_pixels_of<std::uint16_t>(places, count, rows);
+      default: return read_pixels_of<float>(places, count, rows);
+    }
+  }
+
+  template <class Value>
+  void read_pixels_of(const Place* places, int count, float* rows) const {
+    const auto [first, second, third] = image_.channels();
+    const Rect area = image_.area();
+    const auto value_at = [](const std::uint8_t* bytes) {
+      Value value;
+      std::memcpy(&value, bytes, sizeof value);
+      return static_cast<float>(value);
+    };
+    for (int i = 0; i < count; ++i) {
+      const int x = area.x + places[i].x;
+      const int y = area.y + places[i].y;
+      // Only the last two channels are ever subsampled, and then alike.
+      const std::uint8_t* shared = second.row(y) + second.column(x);
+      rows[i] = value_at(first.data + y * first.stride + Index{x} * first.step);
+      rows[row_stride + i] = value_at(shared);
+      rows[2 * row_stride + i] = value_at(shared + (third.data - second.data));
+    }
+  }
+
+  /// From the channels as they are stored to the color space.
+  void convert(int count, float* rows) const {
+    if (image_.is_yuv() || space_ != ColorSpace::rgb) pad_rows(rows, 3, count);
+    if (image_.is_yuv()) {
+      const bool full = image_.range() == YuvRange::full;
+      ConvertYuv job{rows, count, full ? full_yuv : limited_yuv};
+      dispatch(simd_, job);
+    }
+    if (space_ != ColorSpace::rgb) {
+      ConvertColors job{rows, count, white_level(image_), space_ == ColorSpace::lab};
+      dispatch(simd_, job);
+    }
+    for (int c = 0; scale_ != 1 && c < 3; ++c) {
+      for (int i = 0; i < count; ++i) rows[c * row_stride + i] *= scale_;
+    }
+  }
+
+  /// Makes the pixels that the mask ignores missing.
+  void hide(Place place, int length, float* row) const {
+    const std::uint8_t* ignored = image_.mask().row(place.y) + place.x;
+    for (int i = 0; i < length; ++i) {
+      if (ignored[i] != 0) row[i] = std::numeric_limits<float>::quiet_NaN();
+    }
+  }
+
+  ImageView image_;
+  ColorSpace space_;
+  SimdLevel simd_;
+  /// Of the rows as they are read.
+  int width_;
+  std::int64_t per_width_;
+  float scale_ = 1;
+};
+
+}  // namespace fastgmm::detail

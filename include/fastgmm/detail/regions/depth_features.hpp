@@ -1,0 +1,78 @@
+// A depth image's jumps, normals and creases, on the grid. Nearness is 1 / depth.
+#pragma once
+
+#include "fastgmm/detail/imgproc/edges.hpp"
+#include "fastgmm/detail/imgproc/inverse_depth.hpp"
+#include "fastgmm/detail/imgproc/normals.hpp"
+#include "fastgmm/detail/regions/downsampled.hpp"
+#include "fastgmm/detail/regions/holes.hpp"
+#include "fastgmm/vision/depth_view.hpp"
+
+namespace fastgmm::detail {
+
+template <class Deferred>
+struct SurfacePlanes {
+  /// In 1 / m, which is 2.5 mm at 1 m and 1 cm at 2 m: the error of a Kinect or a RealSense.
+  static constexpr float nearness_noise = 0.0025F;
+
+  /// 0 where depth is missing.
+  Plane nearness;
+  Plane least_jumps;
+  /// Positive for cells that have depth and are at no jump.
+  Plane inner;
+  std::array<Plane, 3> normals;
+  /// The edge strength of the normals.
+  Plane creases;
+
+  SurfacePlanes(SimdLevel simd, const Grid& grid, const Bands& bands, const ImageView& image,
+                const DepthView& depth)
+      : inner(grid.plane()) {
+    const Shrunk<1> cells(simd, grid, bands, [&](int x, int y, int count, float* row) {
+      read_nearness(simd, image, depth, x, y, count, row);
+    });
+    const Pinhole x = pinhole(grid.x, depth.intrinsics().fx, depth.intrinsics().cx);
+    const Pinhole y = pinhole(grid.y, depth.intrinsics().fy, depth.intrinsics().cy);
+    least_jumps = detail::least_jumps(simd, cells.means[0], 2 * nearness_noise,
+                                      steepest_slope / std::min(x.focal_length, y.focal_length));
+    nearness = settle_jumps(simd, cells.means[0], cells.coverage, least_jumps, inner);
+    normals = detail::normals(simd, nearness, inner, x, y, normal_blur);
+    fill_holes(nearness, normals);
+    creases = edge_strength(simd, normals, surround, bend_noise);
+  }
+
+  /// Above 1 for a jump between the cells at two offsets.
+  float jump_size(Index a, Index b) const {
+    using One = Pack<float, 1>;
+    return detail::jump_size(One{nearness[a]}, One{nearness[b]}, One{least_jumps[a]},
+                             One{least_jumps[b]})
+        .lanes;
+  }
+
+  /// NaN where depth is missing or the image is ignored. `row` is a tile's.
+  static void read_nearness(SimdLevel simd, const ImageView& image, const DepthView& depth, int x,
+                            int y, int count, float* row) {
+    depth.read(x, y, count, row);
+    std::fill(row + count, row + padded(count), 0.0F);
+    for (int i = 0; image.mask().data != nullptr && i < count; ++i) {
+      if (image.mask().row(y)[x + i] != 0) row[i] = 0;
+    }
+    InvertDepths job{row, count};
+    dispatch(simd, job);
+  }
+
+ private:
+  /// The tangent of about 80°. A steeper step is a jump, unless the slope lasts.
+  static constexpr float steepest_slope = 6;
+  // Standard deviations, in cells.
+  static constexpr float normal_blur = 0.7F;
+  static constexpr float surround = 8;
+  /// In radians per cell.
+  static constexpr float bend_noise = 0.02F;
+
+  static Pinhole pinhole(const GridAxis& axis, double focal_length, double center) {
+    return {static_cast<float>(focal_length / axis.cell_side()),
+            static_cast<float>((center + 0.5) / axis.cell_side() - 0.5)};
+  }
+};
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,92 @@
+// An image's channels on the grid.
+#pragma once
+
+#include "fastgmm/detail/imgproc/downsample.hpp"
+#include "fastgmm/detail/pixels/bands.hpp"
+#include "fastgmm/detail/regions/grid.hpp"
+
+namespace fastgmm::detail {
+
+/// The mean of each channel over each cell's usable pixels; 0 where there are none.
+template <int Channels>
+struct Shrunk {
+  std::array<Plane, Channels> means;
+  /// The share of each cell that is usable.
+  Plane coverage;
+
+  /// `decode(x, y, count, rows)` writes pixels of one row into a tile, with NaN for no data.
+  template <class Decode>
+  Shrunk(SimdLevel simd, const Grid& grid, const Bands& bands, const Decode& decode)
+      : coverage(grid.plane()) {
+    for (Plane& mean : means) mean = grid.plane();
+    const Taps taps(grid.x);
+    bands.for_each(grid.y.cells, [&](const Band& band) { shrink(simd, grid, taps, band, decode); });
+    for (Plane& mean : means) mean.extend();
+    coverage.extend();
+  }
+
+ private:
+  /// Each cell's first pixel, and the shares of `count` pixels from there on.
+  struct Taps {
+    int count;
+    Buffer<int> first;
+    Buffer<float> shares;
+
+    explicit Taps(const GridAxis& axis) : count((axis.pixels + axis.cells - 1) / axis.cells + 1) {
+      for (int cell = 0; cell < axis.cells; ++cell) {
+        first.push_back(axis.pixel_of(cell));
+        for (int pixel = first[cell]; pixel < first[cell] + count; ++pixel) {
+          const int start = axis.cell_of(pixel);
+          const float share = axis.share(pixel);
+          shares.push_back(start == cell ? share : (start < cell ? axis.whole_share() - share : 0));
+        }
+      }
+    }
+  };
+
+  /// A row of pixels that lies in two bands of cells is read by both.
+  template <class Decode>
+  void shrink(SimdLevel simd, const Grid& grid, const Taps& taps, const Band& band,
+              const Decode& decode) {
+    // The last cell's taps pass the last pixel, with shares of 0.
+    const Index stride = padded(grid.x.pixels) + lane_group;
+    const Index sum_size = (Channels + 1) * stride;
+    Buffer<float> sums;
+    float* current = sums.assign(2 * sum_size, 0);
+    float* next = current + sum_size;
+    alignas(64) float rows[Channels * row_stride] = {};
+    for (int y = grid.y.pixel_of(band.first); grid.y.cell_of(y) < band.last; ++y) {
+      const float share = grid.y.share(y);
+      for (int x = 0; x < grid.x.pixels; x += tile_points) {
+        const int count = std::min(tile_points, grid.x.pixels - x);
+        decode(x, y, count, rows);
+        AddPixels<Channels> job{
+            rows, count, {current + x, next + x}, {share, grid.y.whole_share() - share}, stride};
+        dispatch(simd, job);
+      }
+      const int row = grid.y.cell_of(y);
+      if (grid.y.cell_of(y + 1) == row) continue;
+      if (row >= band.first) finish_row(taps, current, stride, row);
+      std::fill_n(current, sum_size, 0.0F);
+      std::swap(current, next);
+    }
+  }
+
+  void finish_row(const Taps& taps, const float* sums, Index stride, int y) {
+    const float* share = taps.shares.data();
+    for (int x = 0; x < coverage.width(); ++x) {
+      float total[Channels + 1] = {};
+      const float* from = sums + taps.first[x];
+      for (int i = 0; i < taps.count; ++i, ++share) {
+        FASTGMM_UNROLL
+        for (int c = 0; c <= Channels; ++c) total[c] += *share * from[c * stride + i];
+      }
+      coverage.row(y)[x] = total[Channels];
+      const float scale = total[Channels] > 0 ? 1 / total[Channels] : 0;
+      FASTGMM_UNROLL
+      for (std::size_t c = 0; c < Channels; ++c) means[c].row(y)[x] = total[c] * scale;
+    }
+  }
+};
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,117 @@
+// A region as a Gaussian over position and what is seen there.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "fastgmm/detail/model/moment_match.hpp"
+#include "fastgmm/detail/regions/grid.hpp"
+#include "fastgmm/detail/regions/run_length.hpp"
+
+namespace fastgmm::detail {
+
+inline constexpr int position_axes = 2;
+
+/// The axes are x, y and then the values; the weight counts cells. Its area is that of the values
+/// given the position, so a value that changes evenly across a region, as shading or the nearness
+/// of a plane does, costs nothing.
+template <int Values>
+struct Patch {
+  static constexpr int dim = position_axes + Values;
+
+  Gaussian<dim> gaussian;
+  /// The log-determinant of the values' covariance, given the position.
+  double area = 0;
+
+  void absorb(const Patch& other) {
+    merge(gaussian, other.gaussian, gaussian);
+    area = area_of(gaussian);
+  }
+
+  /// The log-likelihood that a merge loses, in nats.
+  double loss(const Patch& other) const {
+    if (gaussian.weight == 0 || other.gaussian.weight == 0) return 0;
+    Gaussian<dim> both;
+    merge(gaussian, other.gaussian, both);
+    const double merged = area_of(both);
+    return std::max(
+        0.0,
+        (gaussian.weight * (merged - area) + other.gaussian.weight * (merged - other.area)) / 2);
+  }
+
+  /// After elimination of the position, the pivots multiply to the determinant.
+  static double area_of(const Gaussian<dim>& gaussian) {
+    double rest[dim][dim];
+    std::memcpy(rest, gaussian.covariance.data(), sizeof rest);
+    double determinant = 1;
+    FASTGMM_UNROLL
+    for (int k = 0; k < dim; ++k) {
+      // Rounding could take the pivot of values far beyond their noise to zero.
+      const double pivot = std::max(rest[k][k], 1e-12);
+      if (k >= position_axes) determinant *= pivot;
+      const double inverse = 1 / pivot;
+      FASTGMM_UNROLL
+      for (int i = k + 1; i < dim; ++i) {
+        FASTGMM_UNROLL
+        for (int j = k + 1; j <= i; ++j) rest[i][j] -= rest[i][k] * inverse * rest[j][k];
+      }
+    }
+    return std::log(determinant);
+  }
+};
+
+/// Each piece's patch, over its cells where `known` is positive. `noise` holds the standard
+/// deviation that is added to each value.
+template <int Values>
+Buffer<Patch<Values>> fit_patches(const Runs<Label>& pieces,
+                                  const std::array<const Plane*, Values>& planes,
+                                  const Plane& known, const std::array<float, Values>& noise) {
+  // Products of 1, x, y and the values.
+  constexpr int terms = 1 + Patch<Values>::dim;
+  struct Sums {
+    double products[terms][terms] = {};
+  };
+  Buffer<Sums> sums;
+  sums.resize(pieces.blob_count());
+  pieces.for_each([&](const auto& run) {
+    auto& products = sums[run.blob].products;
+    for (int x = run.begin; x < run.end; ++x) {
+      const Index cell = known.offset(x, run.y);
+      if (known[cell] <= 0) continue;
+      double term[terms] = {1, static_cast<double>(x), static_cast<double>(run.y)};
+      FASTGMM_UNROLL
+      for (std::size_t i = 0; i < Values; ++i) term[1 + position_axes + i] = (*planes[i])[cell];
+      FASTGMM_UNROLL
+      for (int i = 0; i < terms; ++i) {
+        FASTGMM_UNROLL
+        for (int j = 0; j <= i; ++j) products[i][j] += term[i] * term[j];
+      }
+    }
+  });
+
+  // Keeps a piece of a few cells from claiming a slope.
+  constexpr float position_noise = 2;
+  Buffer<Patch<Values>> patches;
+  patches.resize(sums.size());
+  for (int piece = 0; piece < sums.size(); ++piece) {
+    const auto& products = sums[piece].products;
+    auto& [weight, mean, covariance] = patches[piece].gaussian;
+    weight = products[0][0];
+    const double scale = 1 / std::max(weight, 1.0);
+    for (int i = 0; i < terms - 1; ++i) {
+      mean(i) = products[i + 1][0] * scale;
+      for (int j = 0; j <= i; ++j) {
+        covariance(i, j) = covariance(j, i) = products[i + 1][j + 1] * scale - mean(i) * mean(j);
+      }
+      const double added =
+          i < position_axes ? position_noise : noise[static_cast<std::size_t>(i - position_axes)];
+      covariance(i, i) += added * added;
+    }
+    patches[piece].area = Patch<Values>::area_of(patches[piece].gaussian);
+  }
+  return patches;
+}
+
+}  // namespace fastgmm::detail

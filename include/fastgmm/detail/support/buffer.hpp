@@ -1,0 +1,127 @@
+// The library's one internal container.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "fastgmm/detail/support/compiler.hpp"
+
+namespace fastgmm::detail {
+
+using Index = std::ptrdiff_t;
+
+inline constexpr int cache_line = 64;
+
+/// A growable array. Unlike std::vector, it starts on a cache line, has signed indices, and leaves
+/// new numbers uninitialized. It never shrinks its memory, so work of a steady size stops
+/// allocating.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(const Buffer& other) : Buffer() { *this = other; }
+  Buffer(Buffer&& other) noexcept { *this = std::move(other); }
+  ~Buffer() { clear(); }
+
+  Buffer& operator=(const Buffer& other) {
+    if (this != &other) std::copy_n(other.data(), other.size_, resize(other.size_));
+    return *this;
+  }
+  Buffer& operator=(Buffer&& other) noexcept {
+    std::swap(memory_, other.memory_);
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+    return *this;
+  }
+
+  void reserve(Index capacity) {
+    if (capacity > capacity_) grow(capacity);
+  }
+
+  /// Keeps the contents up to the smaller size, default-initializes the rest, and returns `data()`.
+  T* resize(Index size) {
+    reserve(size);
+    if (size > size_) {
+      std::uninitialized_default_construct(end(), data_ + size);
+    } else {
+      std::destroy(data_ + size, end());
+    }
+    size_ = size;
+    return data_;
+  }
+
+  T* assign(Index size, T value) {
+    std::fill_n(resize(size), size, value);
+    return data_;
+  }
+
+  /// The arguments must not refer to an element of this buffer, which may move.
+  template <class... Arguments>
+  T& emplace_back(Arguments&&... arguments) {
+    reserve(size_ + 1);
+    ::new (static_cast<void*>(end())) T(std::forward<Arguments>(arguments)...);
+    return data_[size_++];
+  }
+
+  void push_back(T value) { emplace_back(std::move(value)); }
+  void pop_back() { std::destroy_at(data_ + --size_); }
+  void clear() { std::destroy_n(data_, std::exchange(size_, 0)); }
+
+  void erase(Index i) {
+    std::move(data_ + i + 1, end(), data_ + i);
+    pop_back();
+  }
+
+  template <class Predicate>
+  void erase_if(const Predicate& predicate) {
+    resize(std::remove_if(begin(), end(), predicate) - data_);
+  }
+
+  Index size() const { return size_; }
+  /// The size of a buffer that a limit keeps small, such as one with an entry for each component.
+  int count() const { return static_cast<int>(size_); }
+  bool empty() const { return size_ == 0; }
+  T* data() { return data_; }
+  const T* data() const { return data_; }
+  T* begin() { return data_; }
+  T* end() { return data_ + size_; }
+  const T* begin() const { return data_; }
+  const T* end() const { return data_ + size_; }
+  T& back() { return data_[size_ - 1]; }
+  const T& back() const { return data_[size_ - 1]; }
+  T& operator[](Index i) { return data_[i]; }
+  const T& operator[](Index i) const { return data_[i]; }
+
+ private:
+  struct Release {
+    void operator()(void* memory) const { ::operator delete(memory); }
+  };
+
+  /// Growth is rare, so it stays out of the callers' loops.
+  FASTGMM_NOINLINE void grow(Index least) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
+    constexpr std::size_t each = sizeof(T);
+    const Index capacity = std::max({least, 2 * capacity_, Index{cache_line / each}});
+    const std::size_t bytes = static_cast<std::size_t>(capacity) * each;
+    std::size_t room = bytes + cache_line;
+    std::unique_ptr<void, Release> memory(::operator new(room));
+    void* start = memory.get();
+    auto* data = static_cast<T*>(std::align(cache_line, bytes, start, room));
+    std::uninitialized_move_n(data_, size_, data);
+    std::destroy_n(data_, size_);
+    memory_ = std::move(memory);
+    data_ = data;
+    capacity_ = capacity;
+  }
+
+  std::unique_ptr<void, Release> memory_;
+  T* data_ = nullptr;
+  Index size_ = 0;
+  Index capacity_ = 0;
+};
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,177 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace fastgmm::detail {
+
+/// Threads that help their owner with a list of tasks. They start when first needed.
+class HelperThreads {
+ public:
+  using Call = void (*)(const void* task, std::ptrdiff_t index, int worker);
+
+  explicit HelperThreads(int threads)
+      : threads_(threads),
+        portions_(std::make_unique<Portion[]>(static_cast<std::size_t>(threads))) {}
+  HelperThreads(const HelperThreads&) = delete;
+  HelperThreads& operator=(const HelperThreads&) = delete;
+  ~HelperThreads() {
+    {
+      const std::lock_guard lock(mutex_);
+      closing_ = true;
+      ++round_;
+    }
+    wake_.notify_all();
+    for (std::thread& helper : helpers_) helper.join();
+  }
+
+  /// The caller works too, and waits for no helper that has not yet begun.
+  void run(std::ptrdiff_t count, Call call, const void* task) {
+    while (static_cast<int>(helpers_.size()) + 1 < threads_) {
+      helpers_.emplace_back(
+          [this, worker = static_cast<int>(helpers_.size()) + 1] { help(worker); });
+    }
+    {
+      const std::lock_guard lock(mutex_);
+      call_ = call;
+      task_ = task;
+      for (int worker = 0; worker < threads_; ++worker) {
+        portion_of(worker).next = count * worker / threads_;
+        portion_of(worker).end = count * (worker + 1) / threads_;
+      }
+      open_ = true;
+      alert_ = true;
+      ++round_;
+    }
+    wake_.notify_all();
+    work(0);
+    {
+      const std::lock_guard lock(mutex_);
+      open_ = false;
+    }
+    while (busy_ != 0) std::this_thread::yield();
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+  void rest() { alert_ = false; }
+
+ private:
+  /// A worker's own tasks. They are the same in every pass, so their data stays in its cache. It
+  /// goes on to the others' when it has none left.
+  struct alignas(64) Portion {
+    std::atomic<std::ptrdiff_t> next{0};
+    std::ptrdiff_t end = 0;
+  };
+
+  Portion& portion_of(int worker) { return portions_.get()[worker]; }
+
+  void work(int worker) {
+    try {
+      for (int turn = 0; turn < threads_; ++turn) {
+        Portion& portion = portion_of((worker + turn) % threads_);
+        for (auto i = portion.next++; i < portion.end; i = portion.next++) call_(task_, i, worker);
+      }
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      failure_ = std::current_exception();
+      for (int other = 0; other < threads_; ++other) portion_of(other).next = portion_of(other).end;
+    }
+  }
+
+  void help(int worker) {
+    // Waking costs about as much as a small pass, so stay awake between the passes of one call.
+    constexpr std::chrono::microseconds patience{200};
+    for (unsigned seen = 0;;) {
+      const auto sleep_at = std::chrono::steady_clock::now() + patience;
+      while (alert_ && round_ == seen && std::chrono::steady_clock::now() < sleep_at) {
+        std::this_thread::yield();
+      }
+      std::unique_lock lock(mutex_);
+      while (round_ == seen) wake_.wait(lock);
+      if (closing_) return;
+      seen = round_;
+      if (!open_) continue;
+      ++busy_;
+      lock.unlock();
+      work(worker);
+      --busy_;
+    }
+  }
+
+  int threads_;
+  std::unique_ptr<Portion[]> portions_;
+  std::vector<std::thread> helpers_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::atomic<unsigned> round_{0};
+  std::atomic<int> busy_{0};
+  std::atomic<bool> alert_{false};
+  Call call_ = nullptr;
+  const void* task_ = nullptr;
+  std::exception_ptr failure_;
+  bool open_ = false;
+  bool closing_ = false;
+};
+
+/// Runs tasks on up to `threads` threads. A copy shares none of them.
+class ThreadPool {
+ public:
+  explicit ThreadPool(int threads = 1) : threads_(threads) {}
+  ThreadPool(const ThreadPool& other) : threads_(other.threads_) {}
+  ThreadPool(ThreadPool&&) noexcept = default;
+  ThreadPool& operator=(const ThreadPool& other) { return *this = ThreadPool(other); }
+  ThreadPool& operator=(ThreadPool&&) noexcept = default;
+  ~ThreadPool() = default;
+
+  int threads() const { return threads_; }
+
+  /// Whether a job of about this many multiplications repays waking a thread, or starting one.
+  bool shares(double operations) const {
+    constexpr double to_wake = 1e6;
+    constexpr double to_start = 5e7;
+    return threads_ > 1 && operations > (helper_threads_ ? to_wake : to_start);
+  }
+
+  /// Announces passes of this many multiplications in all, so that the small ones are shared too.
+  void expect(double operations) {
+    if (!helper_threads_ && shares(operations))
+      helper_threads_ = std::make_unique<HelperThreads>(threads_);
+  }
+
+  /// Calls `task(index, worker)` for each index below `count`, with `worker` below `threads()`.
+  template <class Task>
+  void for_each(std::ptrdiff_t count, bool shared, const Task& task) {
+    const HelperThreads::Call call = [](const void* erased, std::ptrdiff_t index, int worker) {
+      (*static_cast<const Task*>(erased))(index, worker);
+    };
+    run(count, shared, call, &task);
+  }
+
+  /// Sends the helpers to sleep at once.
+  void rest() {
+    if (helper_threads_) helper_threads_->rest();
+  }
+
+ private:
+  void run(std::ptrdiff_t count, bool shared, HelperThreads::Call call, const void* task) {
+    if (shared && count > 1) {
+      if (!helper_threads_) helper_threads_ = std::make_unique<HelperThreads>(threads_);
+      helper_threads_->run(count, call, task);
+    } else {
+      for (std::ptrdiff_t index = 0; index < count; ++index) call(task, index, 0);
+    }
+  }
+
+  int threads_;
+  std::unique_ptr<HelperThreads> helper_threads_;
+};
+
+}  // namespace fastgmm::detail

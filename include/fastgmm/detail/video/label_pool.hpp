@@ -1,0 +1,69 @@
+// Gives components labels that last as long as they do.
+#pragma once
+
+#include <algorithm>
+#include <bitset>
+#include <cstdint>
+
+#include "fastgmm/detail/em/population.hpp"
+#include "fastgmm/vision/segmentation.hpp"
+
+namespace fastgmm::detail {
+
+class LabelBook {
+ public:
+  /// Labels go round, so one that was given back returns only after thousands of others.
+  Label take() {
+    while (in_use_[next_]) next_ = (next_ + 1) % cycle;
+    const auto label = static_cast<Label>(next_);
+    in_use_[next_] = true;
+    next_ = (next_ + 1) % cycle;
+    return label;
+  }
+
+  void claim(Label label) {
+    in_use_[label] = true;
+    next_ = std::max(next_, (std::size_t{label} + 1) % cycle);
+  }
+  void release(Label label) { in_use_[label] = false; }
+  void bind(std::uint64_t identity, Label label) { entries_.push_back({identity, label}); }
+
+  Label of(std::uint64_t identity) {
+    for (const Entry& entry : entries_) {
+      if (entry.identity == identity) return entry.label;
+    }
+    bind(identity, take());
+    return entries_[entries_.size() - 1].label;
+  }
+
+  /// Gives back the labels of the components that are gone.
+  void keep_only(const Buffer<History>& living) {
+    Index kept = 0;
+    for (const Entry& entry : entries_) {
+      const auto is_it = [&](const History& history) { return history.identity == entry.identity; };
+      if (std::any_of(living.begin(), living.end(), is_it)) {
+        entries_[kept++] = entry;
+      } else {
+        release(entry.label);
+      }
+    }
+    entries_.resize(kept);
+  }
+
+  void reserve(Index components) { entries_.reserve(components); }
+
+ private:
+  /// Small enough that a table indexed by label stays cheap.
+  static constexpr std::size_t cycle = 3 * std::size_t{component_limit};
+
+  struct Entry {
+    std::uint64_t identity;
+    Label label;
+  };
+
+  Buffer<Entry> entries_;
+  std::bitset<std::size_t{no_label} + 1> in_use_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace fastgmm::detail

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+
+#include "fastgmm/detail/video/teaching.hpp"
+
+namespace fastgmm::detail {
+
+/// A frame without the pixels that taught colors surely own, so that no other class forms on them.
+class UntaughtPixels final : public PointSource<float> {
+ public:
+  /// Where the work is done. It serves one thread.
+  struct Scratch {
+    ScannedTile<float> tile;
+    PackedMixture<float> colors;
+    LabelRules<float> rules;
+    Packer<float, 3> packer;
+  };
+
+  UntaughtPixels(const PixelSource& pixels, const Buffer<Taught>& taught, Scratch& scratch)
+      : PointSource(pixels.size(), 3), pixels_(pixels), scratch_(scratch) {
+    constexpr double core = 3.5;
+    scratch.packer.begin(scratch.colors, taught.count(), 3);
+    scratch.rules.components.assign(taught.count(),
+                                    {1, static_cast<float>(-core * core / 2 * log2_e)});
+    Whitening<3> whitening;
+    for (int k = 0; k < taught.count(); ++k) {
+      Gaussian<3> color = taught[k].gaussian;
+      whitening.compute_regularized<float>(color.covariance);
+      scratch.packer.set(k, 1, 0, color.mean, whitening);
+    }
+    scratch.packer.end();
+  }
+
+  void decode(Index first, int count, float* rows) const override {
+    pixels_.decode(first, count, rows);
+    remove_taught(count, rows);
+  }
+  void gather(const Index* indices, int count, float* rows) const override {
+    pixels_.gather(indices, count, rows);
+    remove_taught(count, rows);
+  }
+
+ private:
+  void remove_taught(int count, float* rows) const {
+    if (scratch_.colors.size == 0) return;
+    ScannedTile<float>& tile = scratch_.tile;
+    tile.fit(3);
+    tile.count = count;
+    for (int c = 0; c < 3; ++c) {
+      std::copy_n(rows + c * row_stride, count, tile.rows.data() + c * row_stride);
+    }
+    mask_invalid(widest_simd(), tile.rows.data(), 3, count);
+    tile.label<3>(widest_simd(), scratch_.colors, &scratch_.rules);
+    for (int lane = 0; lane < count; ++lane) {
+      if (tile.argmax.name[lane] != 0) rows[lane] = std::numeric_limits<float>::quiet_NaN();
+    }
+  }
+
+  const PixelSource& pixels_;
+  Scratch& scratch_;
+};
+
+}  // namespace fastgmm::detail
