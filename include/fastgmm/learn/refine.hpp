@@ -33,8 +33,8 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
   Gaussians<Dim> gaussians;
   copy_gaussians(mixture, gaussians);
   // It may converge early.
-  em.executor.workers.expect(pass_operations(detail::packed(mixture), sample.size) *
-                             options.max_iterations / 2);
+  em.executor.workers.warm_up(pass_operations(detail::packed(mixture), sample.size) *
+                              options.max_iterations / 2);
   // Ordering the points costs about as much as one iteration.
   if (options.max_iterations > 1) {
     Arrangement<Scalar, Dim>().apply(sample, gaussians, em.executor.workers);

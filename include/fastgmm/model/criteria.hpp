@@ -1,32 +1,22 @@
-// What a parameter costs, in nats of log-likelihood.
+// The choices that set a mixture's complexity: the information criterion and the covariances'
+// structure. model/scores.hpp evaluates the criteria.
 #pragma once
-
-#include <cmath>
 
 namespace fastgmm {
 
-enum class Criterion { bic, aic, mdl };
-enum class Covariance { full, diagonal, spherical };
+/// An information criterion: -2 ln L, plus a penalty for each free parameter. N is the number of
+/// points, and D is their dimension.
+enum class Criterion {
+  bic,  ///< The Bayesian information criterion, which charges ln N for each parameter.
+  aic,  ///< Akaike's criterion, which charges 2, and so accepts more components.
+  mdl,  ///< Minimum description length, which charges ln(N D).
+};
 
-namespace detail {
+/// The structure of each component's covariance, in D dimensions.
+enum class Covariance {
+  full,       ///< Any positive definite matrix: D (D + 1) / 2 parameters.
+  diagonal,   ///< Uncorrelated axes: D parameters.
+  spherical,  ///< A multiple of the identity: one parameter.
+};
 
-/// Of one component, with its weight.
-constexpr int parameter_count(int dim, Covariance covariance) {
-  switch (covariance) {
-    case Covariance::diagonal: return 1 + 2 * dim;
-    case Covariance::spherical: return 2 + dim;
-    default: return 1 + dim + dim * (dim + 1) / 2;
-  }
-}
-
-/// MDL counts every coordinate as a datum; with points as data it would equal BIC.
-inline double parameter_penalty(Criterion criterion, double count, int dim) {
-  switch (criterion) {
-    case Criterion::aic: return 1;
-    case Criterion::mdl: return std::log(count * dim) / 2;
-    default: return std::log(count) / 2;
-  }
-}
-
-}  // namespace detail
 }  // namespace fastgmm

@@ -2,7 +2,7 @@
 // -2 ln L plus a price for each free parameter. Points that are not finite do not count.
 #pragma once
 
-#include "fastgmm/model/criteria.hpp"
+#include "fastgmm/detail/model/parameter_count.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm {

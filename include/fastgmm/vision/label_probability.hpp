@@ -24,9 +24,9 @@ Image<Scalar> label_probability(const ImageView& image, const ColorModel& model,
         for (int group = 0; group < tile.count; group += detail::lane_group) {
           Scalar sum[detail::lane_group] = {};
           const Scalar* scale = posterior.scale() + group;
-          for (int turn = 0; turn < posterior.turns; ++turn) {
+          for (int turn = 0; turn < posterior.active; ++turn) {
             if (model.labels.data()[posterior.component(turn)] != label) continue;
-            const Scalar* share = posterior.share(turn) + group;
+            const Scalar* share = posterior.unnormalized(turn) + group;
             for (int i = 0; i < detail::lane_group; ++i) sum[i] += share[i] * scale[i];
           }
           std::copy_n(sum, std::min(detail::lane_group, tile.count - group),

@@ -46,7 +46,7 @@ class Segmenter {
   /// next call of a member that is not const.
   const Segmentation& update(const ImageView& frame) {
     // A thread serves every frame to come, so it always repays its start.
-    learner_.executor().workers.expect(std::numeric_limits<double>::max());
+    learner_.executor().workers.warm_up(std::numeric_limits<double>::max());
     if (!frozen_ && learn(frame, {})) publish();
     labeler_.label(learner_.executor(), frame, result_.model, options_.max_distance,
                    result_.labels);

@@ -15,7 +15,7 @@ TEST_CASE("Workers run every task once, round after round", "[kernel]") {
   for (int round = 0; round < 200; ++round) {
     workers.for_each(100, true,
                      [&](std::ptrdiff_t i, int) { ++visits[static_cast<std::size_t>(i)]; });
-    if (round % 7 == 0) workers.rest();
+    if (round % 7 == 0) workers.park();
   }
   CHECK(std::count(visits.begin(), visits.end(), 200) == 100);
 }

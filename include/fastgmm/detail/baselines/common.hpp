@@ -53,7 +53,7 @@ class Baseline {
     require_usable(input, sample);
     em.executor = Executor(options.threads);
     // Thousands of passes follow.
-    em.executor.workers.expect(std::numeric_limits<double>::max());
+    em.executor.workers.warm_up(std::numeric_limits<double>::max());
     em.shape = options.covariance;
     em.count = sample.count;
     em.use(sample);

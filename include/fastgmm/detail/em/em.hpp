@@ -8,8 +8,8 @@
 #include "fastgmm/detail/em/noise_limit.hpp"
 #include "fastgmm/detail/kernel/parallel_em.hpp"
 #include "fastgmm/detail/model/packing.hpp"
+#include "fastgmm/detail/model/parameter_count.hpp"
 #include "fastgmm/detail/sampling/sample.hpp"
-#include "fastgmm/model/criteria.hpp"
 
 namespace fastgmm::detail {
 
@@ -49,8 +49,8 @@ class Em {
     const double* sums = reduction_.sum(executor, pack(gaussians), tiles, true);
     moves_.resize(gaussians.count());
     for (int k = 0; k < gaussians.count(); ++k) {
-      moves_[k] = maximize(sums + first_moment + k * record_size(tiles.dim), packed_.record(k) + 1,
-                           gaussians[k]);
+      moves_[k] = maximize(sums + moments_offset + k * record_size(tiles.dim),
+                           packed_.record(k) + 1, gaussians[k]);
     }
     return log_likelihood(packed_, sums);
   }
@@ -111,7 +111,7 @@ class Em {
 
   /// The E step on one tile, under the Gaussians last packed.
   Posterior<Scalar>& expect(const Tiles& tiles, Index tile, int worker = 0) {
-    return reduction_.expect(executor.simd, packed_, tiles.rows(tile), tiles.counts[tile], worker);
+    return reduction_.e_step(executor.simd, packed_, tiles.rows(tile), tiles.counts[tile], worker);
   }
 
   /// The log-determinant of component k when it was last packed.

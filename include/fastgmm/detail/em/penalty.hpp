@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "fastgmm/detail/em/covariance_floor.hpp"
+#include "fastgmm/detail/model/parameter_count.hpp"
 #include "fastgmm/detail/model/whitening.hpp"
 #include "fastgmm/detail/sampling/sample.hpp"
 #include "fastgmm/learn/options.hpp"

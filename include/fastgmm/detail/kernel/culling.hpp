@@ -63,8 +63,8 @@ struct Culling {
   /// The components visited, in the order of the visits.
   Buffer<int> visited;
 
-  void fit(const PackedMixture<T>& mixture) { fit(mixture.size, mixture.dim); }
-  void fit(int size, int dim) {
+  void resize(const PackedMixture<T>& mixture) { resize(mixture.size, mixture.dim); }
+  void resize(int size, int dim) {
     // With room to spare, so that a mixture that grows a little causes no allocation.
     constexpr int ample = 64;
     bounds.resize(padded(std::max(ample, size)) + 2 * dim);

@@ -21,10 +21,10 @@ struct alignas(64) Posterior {
   Buffer<T> rows;
   /// One component's points, shares and scales.
   Buffer<T> members;
-  int turns = 0;
+  int active = 0;
 
-  void fit(const PackedMixture<T>& mixture) {
-    culling.fit(mixture);
+  void resize(const PackedMixture<T>& mixture) {
+    culling.resize(mixture);
     rows.resize((mixture.size + 2) * row_stride);
     if (gathers_members(mixture.dim)) members.resize((mixture.dim + 2) * row_stride);
   }
@@ -32,12 +32,12 @@ struct alignas(64) Posterior {
   /// In base 2, and without the mixture's offset.
   T* log_density() { return rows.data(); }
   T* scale() { return rows.data() + row_stride; }
-  T* share(int turn) { return rows.data() + (turn + 2) * row_stride; }
+  T* unnormalized(int turn) { return rows.data() + (turn + 2) * row_stride; }
 };
 
 /// A pass sums weight × log density (base 2, less the offset), the weight, and from here on each
 /// component's moments.
-inline constexpr Index first_moment = 2;
+inline constexpr Index moments_offset = 2;
 
 template <class T, int Dim>
 struct EmPass {
@@ -58,14 +58,14 @@ struct EmPass {
     const int lanes = padded(count);
     compute_log_joints<P>(lanes);
     normalize<P>(lanes, rows + dim * row_stride);
-    for (int turn = 0; wants_moments && turn < posterior.turns; ++turn) {
+    for (int turn = 0; wants_moments && turn < posterior.active; ++turn) {
       const int k = posterior.component(turn);
       MomentInputs<T> inputs{
-          rows, posterior.share(turn), posterior.scale(), mixture.record(k) + 1, lanes, dim};
+          rows, posterior.unnormalized(turn), posterior.scale(), mixture.record(k) + 1, lanes, dim};
       if constexpr (Dim < 0 || gathers_members(Dim)) {
         if (gathers_members(dim) && !mixture.diagonal && !keep_members<P>(inputs)) continue;
       }
-      add_moments<P, Dim>(inputs, mixture.diagonal, sums + first_moment + k * record_size(dim));
+      add_moments<P, Dim>(inputs, mixture.diagonal, sums + moments_offset + k * record_size(dim));
     }
   }
 
@@ -78,7 +78,7 @@ struct EmPass {
     const volatile T lowest = log_of_zero<T>;
     const P nothing = P::all(lowest);
     const auto visit = [&](int k, int turn) FASTGMM_INLINE_LAMBDA {
-      T* joint = posterior.share(turn);
+      T* joint = posterior.unnormalized(turn);
       const auto take = [&nothing, joint, best](int lane, const P& value) FASTGMM_INLINE_LAMBDA {
         const P finite = larger(value, nothing);
         finite.store(joint + lane);
@@ -87,7 +87,7 @@ struct EmPass {
       for_each_log_joint<P, Dim>(mixture, k, points, row_stride, lanes, take);
     };
     const auto margin = static_cast<T>(mixture.cutoff);
-    posterior.turns =
+    posterior.active =
         for_each_unculled<P, Dim>(mixture, rows, lanes, margin, best, posterior.culling, visit);
   }
 
@@ -125,9 +125,9 @@ struct EmPass {
     // Only a tile that is compact in space is likely to leave a component out.
     const bool compact = !mixture.columns.empty();
     int kept = 0;
-    for (int turn = 0; turn < posterior.turns; ++turn) {
-      const T* joint = posterior.share(turn);
-      T* share = posterior.share(kept);
+    for (int turn = 0; turn < posterior.active; ++turn) {
+      const T* joint = posterior.unnormalized(turn);
+      T* share = posterior.unnormalized(kept);
       auto any = P::all(0).template as<BitsOf<T>>();
       for (int lane = 0; lane < lanes; lane += P::width) {
         const P value = exp2(larger(P::load(joint + lane) - P::load(best + lane), lowest));
@@ -139,7 +139,7 @@ struct EmPass {
       posterior.culling.visited[kept] = posterior.component(turn);
       kept += static_cast<int>(!compact || fold<Fold::sum>(any.template as<T>()) != 0);
     }
-    posterior.turns = kept;
+    posterior.active = kept;
 
     P log_likelihood = P::all(0);
     P mass = P::all(0);

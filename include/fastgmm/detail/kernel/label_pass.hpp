@@ -14,12 +14,12 @@ struct Argmax {
   alignas(64) T log_joint[tile_points];
   alignas(64) std::int32_t component[tile_points];
   /// Written in place of `component` under LabelRules.
-  alignas(64) std::uint16_t name[tile_points];
+  alignas(64) std::uint16_t label[tile_points];
 };
 
 template <class T>
 struct LabelRule {
-  std::uint16_t name;
+  std::uint16_t label;
   /// The component claims only points where its log joint is above this.
   T gate = log_of_zero<T>;
 };
@@ -28,7 +28,7 @@ struct LabelRule {
 template <class T>
 struct LabelRules {
   Buffer<LabelRule<T>> components;
-  std::uint16_t unclaimed = 0;
+  std::uint16_t fallback = 0;
 };
 
 template <class T, int Dim>
@@ -50,11 +50,11 @@ struct LabelPass {
     // Held as T, so that one comparison selects both the value and the index.
     alignas(64) T leaders[tile_points];
     T* leader = leaders;
-    const P nobody = P::all(rules != nullptr ? rules->unclaimed : T{0});
+    const P nobody = P::all(rules != nullptr ? rules->fallback : T{0});
     for (int lane = 0; lane < lanes; lane += P::width) nobody.store(leader + lane);
 
     const auto visit = [&](int k, int /*turn*/) FASTGMM_INLINE_LAMBDA {
-      const P index = P::all(static_cast<T>(rules != nullptr ? rules->components[k].name : k));
+      const P index = P::all(static_cast<T>(rules != nullptr ? rules->components[k].label : k));
       const auto take = [&index, best, leader](int lane, const P& value) FASTGMM_INLINE_LAMBDA {
         const P so_far = P::load(best + lane);
         if_greater(value, so_far, index, P::load(leader + lane)).store(leader + lane);
@@ -77,7 +77,7 @@ struct LabelPass {
     for (int lane = 0; lane < lanes; lane += P::width) {
       const auto index = P::load(leader + lane).template to<std::int32_t>();
       if (named) {
-        index.template to<std::uint16_t>().store(argmax.name + lane);
+        index.template to<std::uint16_t>().store(argmax.label + lane);
       } else {
         index.store(argmax.component + lane);
       }

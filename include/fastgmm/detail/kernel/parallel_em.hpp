@@ -36,9 +36,11 @@ class EmReduction {
     constexpr Index fewest_tiles = 4;
     const Index chunk_tiles = std::max(fewest_tiles, (tiles.size + most_chunks - 1) / most_chunks);
     const Index chunks = (tiles.size + chunk_tiles - 1) / chunk_tiles;
-    const Index size = first_moment + (wants_moments ? mixture.size * record_size(mixture.dim) : 0);
+    const Index size =
+        moments_offset + (wants_moments ? mixture.size * record_size(mixture.dim) : 0);
     const Index stride = (size / lane_group + 1) * lane_group;
-    const bool shared = executor.workers.shares(pass_operations(mixture, tiles.size * tile_points));
+    const bool shared =
+        executor.workers.should_parallelize(pass_operations(mixture, tiles.size * tile_points));
     prepare(shared ? executor.workers.threads() : 1);
     double* total = sums_.resize(stride * (shared ? std::max<Index>(chunks, 1) : 2));
     const Index flags = padded(mixture.size) + lane_group;
@@ -47,10 +49,10 @@ class EmReduction {
       const auto add = [&](Index first, Index count) {
         for (Index i = first; i < first + count; ++i) total[i] += sums[i];
       };
-      add(0, first_moment);
+      add(0, moments_offset);
       const Index record = record_size(fixed_or<Dim>(mixture.dim));
       for (int k = 0; wants_moments && k < mixture.size; ++k) {
-        if (has_moments[k]) add(first_moment + k * record, record);
+        if (has_moments[k]) add(moments_offset + k * record, record);
       }
     };
     std::fill_n(total, size, 0);
@@ -67,7 +69,7 @@ class EmReduction {
         EmPass<T, Dim> pass{mixture, tiles.rows(tile), tiles.counts[tile], own,
                             sums,    wants_moments};
         dispatch(executor.simd, pass);
-        for (int turn = 0; turn < own.turns; ++turn) has_moments[own.component(turn)] = true;
+        for (int turn = 0; turn < own.active; ++turn) has_moments[own.component(turn)] = true;
       }
       if (!shared && chunk > 0) add_to_total(sums, has_moments);
     });
@@ -77,11 +79,11 @@ class EmReduction {
     return total;
   }
 
-  /// Call before `expect` on several threads.
+  /// Call before `e_step` on several threads.
   void prepare(int workers) { posteriors_.prepare(workers); }
 
   /// The E step alone, on one tile.
-  Posterior<T>& expect(SimdLevel simd, const PackedMixture<T>& mixture, const T* rows, int count,
+  Posterior<T>& e_step(SimdLevel simd, const PackedMixture<T>& mixture, const T* rows, int count,
                        int worker = 0) {
     EmPass<T, Dim> pass{mixture, rows, count, posterior(worker, mixture), nullptr, false};
     dispatch(simd, pass);
@@ -91,7 +93,7 @@ class EmReduction {
  private:
   Posterior<T>& posterior(int worker, const PackedMixture<T>& mixture) {
     Posterior<T>& own = posteriors_[worker];
-    own.fit(mixture);
+    own.resize(mixture);
     return own;
   }
 

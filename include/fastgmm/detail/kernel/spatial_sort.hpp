@@ -19,7 +19,8 @@ class SpatialSort {
     constexpr Index block_tiles = 2048;
     constexpr double operations_per_tile = 100 * tile_points;
     const TileRange<T> all = tiles.range();
-    const bool shared = workers.shares(operations_per_tile * static_cast<double>(all.size));
+    const bool shared =
+        workers.should_parallelize(operations_per_tile * static_cast<double>(all.size));
     units_ = units;
     result_.reset(all.dim);
     // Leaves are not full. Room that stays unused costs less than growing would.

@@ -31,9 +31,9 @@ void for_each_posterior(Executor& executor, const PackedMixture<Scalar>& mixture
                         const PointSource<Scalar>& points, const Visit& visit) {
   EmReduction<Scalar, Dim> sweep;
   const double operations = pass_operations(mixture, points.size()) / 2;
-  if (executor.workers.shares(operations)) sweep.prepare(executor.workers.threads());
+  if (executor.workers.should_parallelize(operations)) sweep.prepare(executor.workers.threads());
   Scanner<Scalar>().scan(executor, points, operations, [&](ScannedTile<Scalar>& tile) {
-    visit(tile, sweep.expect(executor.simd, mixture, tile.rows.data(), tile.count, tile.worker));
+    visit(tile, sweep.e_step(executor.simd, mixture, tile.rows.data(), tile.count, tile.worker));
   });
 }
 
@@ -60,9 +60,9 @@ void responsibilities(Executor& executor, const PackedMixture<Scalar>& mixture,
   for_each_posterior<Dim>(executor, mixture, points, [&](const auto& tile, auto& posterior) {
     Scalar* out = values + tile.first * stride;
     const Scalar* scale = posterior.scale();
-    const Scalar* shares = posterior.share(0);
+    const Scalar* shares = posterior.unnormalized(0);
     const int* components = posterior.culling.visited.data();
-    const int turns = posterior.turns;
+    const int turns = posterior.active;
     for (int i = 0; i < tile.count; ++i, out += stride) {
       if (turns < mixture.size) std::fill_n(out, mixture.size, Scalar{0});
       const Scalar factor = scale[i];

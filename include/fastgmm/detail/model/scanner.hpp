@@ -19,14 +19,14 @@ struct ScannedTile {
   int worker = 0;
   int dim = 0;
 
-  void fit(int axes) {
+  void resize(int axes) {
     dim = axes;
     rows.resize((dim + 1) * row_stride);
   }
   bool is_usable(int lane) const { return rows[dim * row_stride + lane] != 0; }
 
   void gather(SimdLevel simd, const PointSource<Scalar>& points, const Index* indices, int size) {
-    fit(points.dim());
+    resize(points.dim());
     count = size;
     points.gather(indices, count, rows.data());
     usable = mask_invalid(simd, rows.data(), dim, count);
@@ -36,7 +36,7 @@ struct ScannedTile {
   template <int Dim>
   void label(SimdLevel simd, const PackedMixture<Scalar>& mixture,
              const LabelRules<Scalar>* rules = nullptr) {
-    argmax.culling.fit(mixture);
+    argmax.culling.resize(mixture);
     LabelPass<Scalar, Dim> pass{mixture, rows.data(), count, argmax, rules};
     dispatch(simd, pass);
   }
@@ -59,13 +59,13 @@ class Scanner {
             const Visit& visit) {
     constexpr Index chunk_points = 16 * Index{tile_points};
     const bool all_usable = !points.may_have_gaps();
-    const bool shared = executor.workers.shares(operations);
+    const bool shared = executor.workers.should_parallelize(operations);
     if (shared) tiles_.prepare(executor.workers.threads());
     const Index chunks = (points.size() + chunk_points - 1) / chunk_points;
     executor.workers.for_each(chunks, shared, [&](Index chunk, int worker) {
       ScannedTile<Scalar>& tile = tiles_[worker];
       tile.worker = worker;
-      tile.fit(points.dim());
+      tile.resize(points.dim());
       const Index last = std::min(points.size(), (chunk + 1) * chunk_points);
       for (tile.first = chunk * chunk_points; tile.first < last; tile.first += tile.count) {
         tile.count = static_cast<int>(std::min<Index>(tile_points, last - tile.first));

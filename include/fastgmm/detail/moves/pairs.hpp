@@ -66,7 +66,7 @@ class Pairs {
     for (int a = 0; a < size; ++a) areas_[a] = costs_[0].log_det(gaussians[a]);
     constexpr double operations_per_pair = 500;
     const bool shared =
-        workers.shares(operations_per_pair * static_cast<double>(comparisons_.size()));
+        workers.should_parallelize(operations_per_pair * static_cast<double>(comparisons_.size()));
     if (shared) costs_.prepare(workers.threads());
     workers.for_each(size, shared, [&](Index row, int worker) {
       const int a = size - 1 - static_cast<int>(row);

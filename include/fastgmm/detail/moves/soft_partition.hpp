@@ -21,7 +21,7 @@ class OwnPoints {
     simd_ = em.executor.simd;
     ThreadPool& workers = em.executor.workers;
     const bool shared =
-        workers.shares(pass_operations(em.pack(gaussians), tiles.size * tile_points));
+        workers.should_parallelize(pass_operations(em.pack(gaussians), tiles.size * tile_points));
     // The lists are read in the order of the tiles, so the number of parts changes nothing.
     part_count_ = shared ? 4 * workers.threads() : 1;
     parts_.resize(std::max(parts_.count(), part_count_));
@@ -122,14 +122,14 @@ class OwnPoints {
         lots[i] = weights[i] / (scale[i] + tiny) * chance * (least / (1 << 24));
       }
     }
-    for (int turn = 0; turn < posterior.turns; ++turn) {
+    for (int turn = 0; turn < posterior.active; ++turn) {
       const int k = posterior.component(turn);
       if (wanted != nullptr && !wanted[k]) continue;
       const Index first =
           part.runs.empty() ? 0 : part.runs.end()[-1].first + part.runs.end()[-1].count;
       Lane* lanes = part.lanes.resize(first + tile_points) + first;
       Scalar* out = part.weights.resize(first + tile_points) + first;
-      const Scalar* share = posterior.share(turn);
+      const Scalar* share = posterior.unnormalized(turn);
       const int count = select_greater(simd_, share, lots, size, lanes);
       for (int i = 0; i < count; ++i) {
         out[i] = std::max(share[lanes[i]] * scale[lanes[i]], least * weights[lanes[i]]);

@@ -35,7 +35,8 @@ class Bands {
     };
     ThreadPool alone;
     ThreadPool& workers = workers_ != nullptr ? *workers_ : alone;
-    workers.for_each(bands, workers.shares(pixel_operations * static_cast<double>(pixels_)), task);
+    workers.for_each(
+        bands, workers.should_parallelize(pixel_operations * static_cast<double>(pixels_)), task);
   }
 
  private:

@@ -27,17 +27,17 @@ class Labeler {
     const double operations = pass_operations(packed, pixels.size()) / 3;
     scanner_.scan(executor, pixels, operations, [&](ScannedTile<float>& tile) {
       tile.label<3>(executor.simd, packed, &rules_);
-      std::copy_n(tile.argmax.name, tile.count, labels.data() + tile.first);
+      std::copy_n(tile.argmax.label, tile.count, labels.data() + tile.first);
       tile.mark_unusable(labels.data() + tile.first, no_label);
     });
-    executor.workers.rest();
+    executor.workers.park();
   }
 
   void reserve(Index components) { rules_.components.reserve(components); }
 
  private:
   void set_rules(const ColorModel& model, double max_distance) {
-    rules_.unclaimed = no_label;
+    rules_.fallback = no_label;
     rules_.components.clear();
     for (const Label label : model.labels) {
       const double reach = is_taught(model, label) ? taught_reach : max_distance;

@@ -102,9 +102,10 @@ class Sampler {
     const auto end = [&](Index i) { return std::min(rule.looks, (i + 1) * length); };
     constexpr double operations_per_look = 100;
     const bool indexed = remembers_indices && rule.input->looked_at == 0;
-    const bool shared = workers != nullptr &&
-                        workers->shares(operations_per_look * static_cast<double>(rule.looks)) &&
-                        count > 1 && rule.step > 0 && !indexed;
+    const bool shared =
+        workers != nullptr &&
+        workers->should_parallelize(operations_per_look * static_cast<double>(rule.looks)) &&
+        count > 1 && rule.step > 0 && !indexed;
     if (indexed) indices_.clear();
     Tally all;
     if (shared) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "fastgmm/detail/em/floor_estimator.hpp"
+#include "fastgmm/detail/model/parameter_count.hpp"
 #include "fastgmm/detail/sampling/effective_size.hpp"
 #include "fastgmm/detail/sampling/replay_buffer.hpp"
 #include "fastgmm/detail/sampling/sampler.hpp"

@@ -44,7 +44,7 @@ class Picker {
   const ScannedTile<Scalar>& read(const PickRule<Scalar>& rule, Index first) {
     const Input<Scalar>& input = *rule.input;
     const Index looks = rule.looks;
-    tile_.fit(input.points.dim());
+    tile_.resize(input.points.dim());
     const int count = static_cast<int>(std::min<Index>(tile_points, looks - first));
     const Index total = input.points.size();
     double given[tile_points];

@@ -97,7 +97,7 @@ class Learner {
   void write(Gaussians<Dim>& gaussians, Mixture<Scalar, Dim>& mixture) {
     bench().em.finish(gaussians);
     MixtureAccess::assign(mixture, gaussians, packer_);
-    executor().workers.rest();
+    executor().workers.park();
   }
 
   /// Writes the population, and completes the report.
@@ -107,7 +107,7 @@ class Learner {
     work.report.log_likelihood = work.em.evaluate(detail::packed(mixture), work.tiles());
     work.report.skipped = work.sample.skipped;
     if (!work.is_interrupted() && work.excess() == 0) work.report.stop = StopReason::max_components;
-    executor().workers.rest();
+    executor().workers.park();
   }
 
   void commit() noexcept {
@@ -123,7 +123,7 @@ class Learner {
     input.effective_count = options().effective_count;
     // A search makes dozens of passes.
     constexpr double operations_per_point = 2500;
-    executor().workers.expect(operations_per_point * static_cast<double>(input.points.size()));
+    executor().workers.warm_up(operations_per_point * static_cast<double>(input.points.size()));
     bench().report = {};
     bench().budget = std::numeric_limits<int>::max();
     bench().price.hysteresis = bench().population.slack = 1;

@@ -128,8 +128,10 @@ struct Workbench : Desk<Scalar, Dim> {
     const double operations = operations_per_point * points;
     // A move makes about this many passes.
     constexpr double passes = 10;
-    const Index fewest = workers.shares(operations / passes) ? 2 * workers.threads() : 2;
-    if (moves < fewest || !workers.shares(operations * static_cast<double>(moves))) return false;
+    const Index fewest =
+        workers.should_parallelize(operations / passes) ? 2 * workers.threads() : 2;
+    if (moves < fewest || !workers.should_parallelize(operations * static_cast<double>(moves)))
+      return false;
     desks_.prepare(workers.threads());
     for (int worker = 0; worker < workers.threads(); ++worker) {
       desks_[worker].em.imitate(em);

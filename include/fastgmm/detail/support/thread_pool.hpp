@@ -61,7 +61,7 @@ class HelperThreads {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
-  void rest() { alert_ = false; }
+  void park() { alert_ = false; }
 
  private:
   /// A worker's own tasks. They are the same in every pass, so their data stays in its cache. It
@@ -134,15 +134,15 @@ class ThreadPool {
   int threads() const { return threads_; }
 
   /// Whether a job of about this many multiplications repays waking a thread, or starting one.
-  bool shares(double operations) const {
+  bool should_parallelize(double operations) const {
     constexpr double to_wake = 1e6;
     constexpr double to_start = 5e7;
     return threads_ > 1 && operations > (helper_threads_ ? to_wake : to_start);
   }
 
   /// Announces passes of this many multiplications in all, so that the small ones are shared too.
-  void expect(double operations) {
-    if (!helper_threads_ && shares(operations))
+  void warm_up(double operations) {
+    if (!helper_threads_ && should_parallelize(operations))
       helper_threads_ = std::make_unique<HelperThreads>(threads_);
   }
 
@@ -156,8 +156,8 @@ class ThreadPool {
   }
 
   /// Sends the helpers to sleep at once.
-  void rest() {
-    if (helper_threads_) helper_threads_->rest();
+  void park() {
+    if (helper_threads_) helper_threads_->park();
   }
 
  private:

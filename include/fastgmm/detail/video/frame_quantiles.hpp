@@ -38,8 +38,8 @@ class Glance {
 
   void reserve(int components) {
     for (ScannedTile<float>& tile : tiles_) {
-      tile.fit(3);
-      tile.argmax.culling.fit(components, 3);
+      tile.resize(3);
+      tile.argmax.culling.resize(components, 3);
     }
   }
 

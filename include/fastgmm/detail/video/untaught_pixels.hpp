@@ -46,7 +46,7 @@ class UntaughtPixels final : public PointSource<float> {
   void remove_taught(int count, float* rows) const {
     if (scratch_.colors.size == 0) return;
     ScannedTile<float>& tile = scratch_.tile;
-    tile.fit(3);
+    tile.resize(3);
     tile.count = count;
     for (int c = 0; c < 3; ++c) {
       std::copy_n(rows + c * row_stride, count, tile.rows.data() + c * row_stride);
@@ -54,7 +54,7 @@ class UntaughtPixels final : public PointSource<float> {
     mask_invalid(widest_simd(), tile.rows.data(), 3, count);
     tile.label<3>(widest_simd(), scratch_.colors, &scratch_.rules);
     for (int lane = 0; lane < count; ++lane) {
-      if (tile.argmax.name[lane] != 0) rows[lane] = std::numeric_limits<float>::quiet_NaN();
+      if (tile.argmax.label[lane] != 0) rows[lane] = std::numeric_limits<float>::quiet_NaN();
     }
   }
 
