@@ -7,7 +7,7 @@
 
 #include "examples/common/files.hpp"
 #include "fastgmm/interop/opencv.hpp"
-#include "fastgmm/vision/borders.hpp"
+#include "fastgmm/vision/drawing.hpp"
 #include "fastgmm/vision/regions.hpp"
 #include "fastgmm/vision/segment_options.hpp"
 

@@ -15,7 +15,6 @@
 #include "fastgmm/model/regression.hpp"
 #include "fastgmm/model/scores.hpp"
 #include "fastgmm/model/transform.hpp"
-#include "fastgmm/vision/borders.hpp"
 #include "fastgmm/vision/connected_components.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 #include "fastgmm/vision/drawing.hpp"

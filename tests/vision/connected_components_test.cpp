@@ -1,6 +1,6 @@
 #include "fastgmm/vision/connected_components.hpp"
 
-#include "fastgmm/vision/borders.hpp"
+#include "fastgmm/vision/drawing.hpp"
 #include "tests/support/canvas.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/flood_fill.hpp"

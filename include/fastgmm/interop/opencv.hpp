@@ -30,7 +30,8 @@ inline ImageView image_view(const cv::Mat& image, PixelFormat format) {
                         ImageView::row_bytes(format, image.cols));
   const ImageView view(image.data, image.cols, planar ? image.rows / 3 * 2 : image.rows, format,
                        static_cast<Index>(image.step[0]));
-  const int depth = view.value_bytes() == 1 ? CV_8U : (view.value_bytes() == 2 ? CV_16U : CV_32F);
+  const int bytes = detail::value_bytes(format);
+  const int depth = bytes == 1 ? CV_8U : (bytes == 2 ? CV_16U : CV_32F);
   if (image.depth() != depth) {
     detail::throw_invalid_argument("the cv::Mat's type " + cv::typeToString(image.type()) +
                                    " does not fit the pixel format");

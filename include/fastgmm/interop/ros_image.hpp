@@ -54,7 +54,7 @@ ImageView image_view(const Message& image) {
   const PixelFormat format = detail::checked_ros_image(image);
   const ImageView view(image.data.data(), static_cast<int>(image.width),
                        static_cast<int>(image.height), format, static_cast<Index>(image.step));
-  if (view.value_bytes() > 1) detail::require_native_order(image.is_bigendian != 0);
+  if (detail::value_bytes(view.format()) > 1) detail::require_native_order(image.is_bigendian != 0);
   return view;
 }
 

@@ -1,22 +1,14 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
 #include <vector>
 
 #include "fastgmm/model/mixture.hpp"
 #include "fastgmm/vision/color_space.hpp"
+#include "fastgmm/vision/image_view.hpp"
+#include "fastgmm/vision/labels.hpp"
 
 namespace fastgmm {
-
-using Label = std::uint16_t;
-/// Marks a pixel with no data, or one that no class claims.
-inline constexpr Label no_label = 0xFFFF;
-
-/// One value for each pixel, indexed (y, x), with rows adjacent in memory.
-template <class Value>
-using Image =
-    Eigen::Matrix<Value, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor | Eigen::DontAlign>;
 
 struct ColorModel {
   ColorSpace space = ColorSpace::rgb;

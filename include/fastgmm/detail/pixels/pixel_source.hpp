@@ -5,13 +5,29 @@
 #include <cstring>
 #include <limits>
 
+#include "fastgmm/detail/em/covariance_floor.hpp"
 #include "fastgmm/detail/imgproc/color.hpp"
 #include "fastgmm/detail/pixels/raster.hpp"
 #include "fastgmm/detail/simd/strided.hpp"
 #include "fastgmm/model/points.hpp"
 #include "fastgmm/vision/color_space.hpp"
+#include "fastgmm/vision/image_view.hpp"
 
 namespace fastgmm::detail {
+
+/// The value of a channel at full scale.
+inline float white_level(const ImageView& image) {
+  const int bytes = value_bytes(image.format());
+  return bytes == 1 ? 255.0F : (bytes == 2 ? 65535.0F : 1.0F);
+}
+
+/// How finely an image's colors are known.
+inline Resolution color_resolution(const ImageView& image, ColorSpace space) {
+  if (space == ColorSpace::lab) return {{0.5, 0.7, 0.7}};
+  // The last step is coarse enough to blur a fourfold change of brightness into one class.
+  if (space == ColorSpace::chromaticity) return {{0.03, 0.03, 2.5}};
+  return value_bytes(image.format()) == 1 ? Resolution{{1, 1, 1}} : Resolution{{}, true};
+}
 
 class PixelSource final : public PointSource<float> {
  public:
@@ -42,7 +58,7 @@ class PixelSource final : public PointSource<float> {
 
   const ImageView& image() const { return image_; }
   bool may_have_gaps() const override {
-    return image_.value_bytes() == 4 || image_.mask().data != nullptr;
+    return value_bytes(image_.format()) == 4 || layout().has_mask();
   }
 
   void decode(Index first, int count, float* rows) const override {
@@ -50,7 +66,7 @@ class PixelSource final : public PointSource<float> {
       read_run({x, y}, length, rows + lane);
     });
     convert(count, rows);
-    if (image_.mask().data == nullptr) return;
+    if (!layout().has_mask()) return;
     for_each_row_part(first, count, width_, [&](int x, int y, int length, int lane) {
       hide({x, y}, length, rows + lane);
     });
@@ -61,7 +77,7 @@ class PixelSource final : public PointSource<float> {
     for (int i = 0; i < count; ++i) places[i] = place_of(indices[i]);
     read_pixels(places, count, rows);
     convert(count, rows);
-    for (int i = 0; image_.mask().data != nullptr && i < count; ++i) hide(places[i], 1, rows + i);
+    for (int i = 0; layout().has_mask() && i < count; ++i) hide(places[i], 1, rows + i);
   }
 
  private:
@@ -79,9 +95,12 @@ class PixelSource final : public PointSource<float> {
       return channel.y_shift == 0 &&
              channel.stride << channel.x_shift == Index{image.width()} * channel.step;
     };
-    return std::all_of(image.channels().begin(), image.channels().end(), adjoins) &&
-           (image.mask().data == nullptr || adjoins(image.mask()));
+    const PixelLayout& memory = ImageAccess::layout(image);
+    return std::all_of(memory.channels.begin(), memory.channels.end(), adjoins) &&
+           (!memory.has_mask() || adjoins(memory.mask));
   }
+
+  const PixelLayout& layout() const { return ImageAccess::layout(image_); }
 
   Place place_of(Index index) const {
     const std::int64_t y = index * per_width_ >> reciprocal_bits;
@@ -90,17 +109,17 @@ class PixelSource final : public PointSource<float> {
 
   /// The kernel reads what it can, and the pixels at the ends come one by one.
   void read_run(Place place, int length, float* rows) const {
-    const Rect& area = image_.area();
-    const int shares_chroma = image_.is_yuv() ? (area.x + place.x) % 2 : 0;
+    const Rect& window = layout().window;
+    const int shares_chroma = is_yuv(image_.format()) ? (window.x + place.x) % 2 : 0;
     read_pixels(&place, shares_chroma, rows);
-    const int x = area.x + place.x + shares_chroma;
+    const int x = window.x + place.x + shares_chroma;
     int done = length - shares_chroma;
     float* row = rows + shares_chroma;
-    for (const Channel& channel : image_.channels()) {
+    for (const Channel& channel : layout().channels) {
       if (done == 0) break;
-      const int left = ((area.x + width_ - 1) >> channel.x_shift) - (x >> channel.x_shift) + 1;
-      const Strided values{channel.row(area.y + place.y) + channel.column(x), channel.step,
-                           image_.value_bytes(), channel.x_shift, left};
+      const int left = ((window.x + width_ - 1) >> channel.x_shift) - (x >> channel.x_shift) + 1;
+      const Strided values{channel.row(window.y + place.y) + channel.column(x), channel.step,
+                           value_bytes(image_.format()), channel.x_shift, left};
       done = read_strided(simd_, values, done, row);
       row += row_stride;
     }
@@ -112,7 +131,7 @@ class PixelSource final : public PointSource<float> {
 
   void read_pixels(const Place* places, int count, float* rows) const {
     if (count == 0) return;
-    switch (image_.value_bytes()) {
+    switch (value_bytes(image_.format())) {
       case 1: return read_pixels_of<std::uint8_t>(places, count, rows);
       case 2: return read_pixels_of<std::uint16_t>(places, count, rows);
       default: return read_pixels_of<float>(places, count, rows);
@@ -121,16 +140,16 @@ class PixelSource final : public PointSource<float> {
 
   template <class Value>
   void read_pixels_of(const Place* places, int count, float* rows) const {
-    const auto [first, second, third] = image_.channels();
-    const Rect area = image_.area();
+    const auto [first, second, third] = layout().channels;
+    const Rect window = layout().window;
     const auto value_at = [](const std::uint8_t* bytes) {
       Value value;
       std::memcpy(&value, bytes, sizeof value);
       return static_cast<float>(value);
     };
     for (int i = 0; i < count; ++i) {
-      const int x = area.x + places[i].x;
-      const int y = area.y + places[i].y;
+      const int x = window.x + places[i].x;
+      const int y = window.y + places[i].y;
       // Only the last two channels are ever subsampled, and then alike.
       const std::uint8_t* shared = second.row(y) + second.column(x);
       rows[i] = value_at(first.data + y * first.stride + Index{x} * first.step);
@@ -141,8 +160,8 @@ class PixelSource final : public PointSource<float> {
 
   /// From the channels as they are stored to the color space.
   void convert(int count, float* rows) const {
-    if (image_.is_yuv() || space_ != ColorSpace::rgb) pad_rows(rows, 3, count);
-    if (image_.is_yuv()) {
+    if (is_yuv(image_.format()) || space_ != ColorSpace::rgb) pad_rows(rows, 3, count);
+    if (is_yuv(image_.format())) {
       const bool full = image_.range() == YuvRange::full;
       ConvertYuv job{rows, count, full ? full_yuv : limited_yuv};
       dispatch(simd_, job);
@@ -158,7 +177,7 @@ class PixelSource final : public PointSource<float> {
 
   /// Makes the pixels that the mask ignores missing.
   void hide(Place place, int length, float* row) const {
-    const std::uint8_t* ignored = image_.mask().row(place.y) + place.x;
+    const std::uint8_t* ignored = layout().mask.row(place.y) + place.x;
     for (int i = 0; i < length; ++i) {
       if (ignored[i] != 0) row[i] = std::numeric_limits<float>::quiet_NaN();
     }

@@ -51,10 +51,11 @@ struct SurfacePlanes {
   /// NaN where depth is missing or the image is ignored. `row` is a tile's.
   static void read_nearness(SimdLevel simd, const ImageView& image, const DepthView& depth, int x,
                             int y, int count, float* row) {
-    depth.read(x, y, count, row);
+    DepthAccess::reader(depth).read(x, y, count, row);
     std::fill(row + count, row + padded(count), 0.0F);
-    for (int i = 0; image.mask().data != nullptr && i < count; ++i) {
-      if (image.mask().row(y)[x + i] != 0) row[i] = 0;
+    const PixelLayout& layout = ImageAccess::layout(image);
+    for (int i = 0; layout.has_mask() && i < count; ++i) {
+      if (layout.mask.row(y)[x + i] != 0) row[i] = 0;
     }
     InvertDepths job{row, count};
     dispatch(simd, job);

@@ -111,7 +111,8 @@ void fit_points(const Runs<Value>& runs, const Bands& bands, const DepthView& de
     row.resize(depth.width());
     int row_read = -1;
     runs.for_each(band, [&](const auto& run) {
-      if (std::exchange(row_read, run.y) != run.y) depth.read(0, run.y, depth.width(), row.data());
+      if (std::exchange(row_read, run.y) != run.y)
+        DepthAccess::reader(depth).read(0, run.y, depth.width(), row.data());
       RunPoints points;
       for (int x = run.begin; x < run.end; ++x) points.add(u[x], row[x]);
       of_run[run.index] = points;

@@ -10,14 +10,7 @@
 #include "fastgmm/detail/support/union_find.hpp"
 #include "fastgmm/vision/label_statistics.hpp"
 
-namespace fastgmm {
-
-/// Regions can number more than 65,535.
-using RegionLabel = std::uint32_t;
-/// Marks a pixel that is in no region.
-inline constexpr RegionLabel no_region = detail::unlabeled<RegionLabel>;
-
-namespace detail {
+namespace fastgmm::detail {
 
 /// Two blobs touch: `length` pixels of b from (x, y) on have pixels of a above them if `stacked`,
 /// and else to their left.
@@ -192,5 +185,4 @@ class Runs {
   Buffer<int> blobs_;
 };
 
-}  // namespace detail
-}  // namespace fastgmm
+}  // namespace fastgmm::detail

@@ -37,11 +37,12 @@ void allow_for_change(ColorSpace space, const Floor& floor, Gaussian<Three>& gau
 template <class Scalar = float>
 Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentOptions options,
                          float white) {
-  const Channel marks = frame.as_mask(mask);
+  const Channel marks = ImageAccess::mask_channel(frame, mask);
+  const PixelLayout& layout = ImageAccess::layout(frame);
   Image<std::uint8_t> outside(frame.height(), frame.width());
   for (int y = 0; y < frame.height(); ++y) {
     for (int x = 0; x < frame.width(); ++x) {
-      const bool ignored = frame.mask().data != nullptr && frame.mask().row(y)[x] != 0;
+      const bool ignored = layout.has_mask() && layout.mask.row(y)[x] != 0;
       outside(y, x) = marks.row(y)[x] == 0 || ignored ? 1 : 0;
     }
   }
