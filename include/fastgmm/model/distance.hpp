@@ -1,65 +1,23 @@
+// A distance between two mixtures.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
+#include "fastgmm/detail/model/inner_product.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm {
-namespace detail {
 
-/// A mixture as one side of ⟨p, q⟩ = ∫ p q = Σi Σj ai bj N(μi; νj, Si + Tj).
-template <int Dim>
-class InnerProducts {
- public:
-  template <class Scalar>
-  explicit InnerProducts(const Mixture<Scalar, Dim>& mixture) {
-    Whitening<Dim> whitening;
-    terms_.reserve(mixture.size());
-    for (const auto& component : mixture) {
-      if (component.weight == 0) continue;
-      const auto gaussian = component.template cast<double>();
-      whitening.factor(gaussian.covariance);
-      terms_.push_back({gaussian, std::log(gaussian.weight), whitening.log_peak()});
-    }
-  }
-
-  double log2_with(const InnerProducts& other) const {
-    const bool symmetric = &other == this;
-    Log2Sum<double> sum;
-    Whitening<Dim> whitening;
-    Matrix<double, Dim> spread;
-    for (int i = 0; i < terms_.size(); ++i) {
-      for (int j = symmetric ? i : 0; j < other.terms_.size(); ++j) {
-        const Term& a = terms_[i];
-        const Term& b = other.terms_[j];
-        const double log_weight = a.log_weight + b.log_weight + (symmetric && j > i ? ln_2 : 0);
-        // A sum of covariances has a lower peak than either.
-        const double room = log_weight + std::min(a.log_peak, b.log_peak) - sum.negligible() * ln_2;
-        if (is_apart(a.gaussian, b.gaussian, 2 * room)) continue;
-        spread = a.gaussian.covariance + b.gaussian.covariance;
-        if (!whitening.factor(spread)) whitening.template compute_regularized<double>(spread);
-        const double exponent = whitening.squared_distance(a.gaussian.mean, b.gaussian.mean) / 2;
-        sum.add((log_weight + whitening.log_peak() - exponent) * log2_e);
-      }
-    }
-    return sum.value();
-  }
-
- private:
-  struct Term {
-    Gaussian<Dim> gaussian;
-    double log_weight;
-    double log_peak;
-  };
-
-  Buffer<Term> terms_;
-};
-
-}  // namespace detail
-
-/// ∫ (p/‖p‖ - q/‖q‖)², from 0 for equal mixtures to 2 for ones that do not overlap. It does not
-/// depend on units, and its square root is a metric.
+/// Computes ∫ (p/‖p‖ - q/‖q‖)² in closed form, where ‖p‖² = ∫ p². The result does not depend on
+/// units, and its square root is a metric. Thin components barely overlap, so compare models of
+/// surfaces after `blurred`.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @param p A mixture.
+/// @param q A mixture of the same dimension, and of any size.
+/// @return A value from 0, for equal densities, to 2, for densities that do not overlap.
+/// @throws std::invalid_argument If a mixture is empty, or their dimensions differ.
 template <class Scalar, int Dim>
 Scalar normalized_l2_distance(const Mixture<Scalar, Dim>& p, const Mixture<Scalar, Dim>& q) {
   detail::require_equal("the second mixture's dimension", detail::packed(q).dim,

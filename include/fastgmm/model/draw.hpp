@@ -1,3 +1,4 @@
+// Draws random points from a mixture.
 #pragma once
 
 #include <random>
@@ -7,7 +8,16 @@
 
 namespace fastgmm {
 
-/// Dim × count independent points, from any of the standard library's generators.
+/// Draws independent points from a mixture. It uses the standard library's distributions, so a seed
+/// gives the same points only with the same standard library.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam Generator A uniform random bit generator, such as `std::mt19937`.
+/// @param mixture The density to draw from.
+/// @param count The number of points.
+/// @param generator The source of randomness, which is advanced.
+/// @return A Dim × `count` matrix, with one point a column.
+/// @throws std::invalid_argument If the mixture is empty, or `count` is negative.
 template <class Scalar, int Dim, class Generator>
 Matrix<Scalar, Dim, Eigen::Dynamic> draw_samples(const Mixture<Scalar, Dim>& mixture, Index count,
                                                  Generator& generator) {
@@ -26,7 +36,7 @@ Matrix<Scalar, Dim, Eigen::Dynamic> draw_samples(const Mixture<Scalar, Dim>& mix
   Vector<double, Dim> offset = Vector<double, Dim>::Zero(dim);
   for (Index point = 0; point < count; ++point) {
     const int k = choose(generator);
-    // Solves W offset = z for a standard normal z.
+    // With z standard normal and W Σ Wᵀ = I, the solution of W offset = z has the covariance Σ.
     for (int i = 0; i < detail::fixed_or<Dim>(dim); ++i) {
       double z = normal(generator);
       for (int j = 0; j < i; ++j) z -= whitenings[k](i, j) * offset(j);

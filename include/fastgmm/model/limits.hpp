@@ -1,4 +1,4 @@
-// Limits that lie above real use. Input past one is refused before any work.
+// Limits that lie above real use. Input past one is rejected before any work.
 #pragma once
 
 namespace fastgmm {

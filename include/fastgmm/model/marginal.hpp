@@ -1,59 +1,35 @@
-// The density of some of a mixture's axes.
+// The marginal density of some of a mixture's axes.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <vector>
 
+#include "fastgmm/detail/model/axis_selection.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm {
-namespace detail {
 
-inline void require_axes(const std::vector<int>& axes, int dim) {
-  require_at_least("the number of axes", axes.size(), 1);
-  for (auto axis = axes.begin(); axis != axes.end(); ++axis) {
-    require_between("an axis", *axis, 0, dim - 1);
-    if (std::find(axes.begin(), axis, *axis) != axis) {
-      throw_invalid_argument("axis " + text(*axis) + " is named twice");
-    }
-  }
-}
-
-template <int Kept, class Scalar, int Dim>
-Component<Scalar, Kept> select_axes(const Component<Scalar, Dim>& component,
-                                    const std::vector<int>& axes) {
-  const auto dim = static_cast<Index>(axes.size());
-  const int* from = axes.data();
-  Component<Scalar, Kept> selected;
-  selected.weight = component.weight;
-  selected.mean.resize(dim);
-  selected.covariance.resize(dim, dim);
-  for (Index i = 0; i < selected.mean.size(); ++i) {
-    selected.mean(i) = component.mean(from[i]);
-    for (Index j = 0; j < selected.mean.size(); ++j) {
-      selected.covariance(i, j) = component.covariance(from[i], from[j]);
-    }
-  }
-  return selected;
-}
-
-template <int Kept, class Scalar, int Dim>
-Mixture<Scalar, Kept> marginal(const Mixture<Scalar, Dim>& mixture, const std::vector<int>& axes) {
-  require_axes(axes, detail::packed(mixture).dim);
-  typename Mixture<Scalar, Kept>::Components components;
-  for (const auto& component : mixture) components.push_back(select_axes<Kept>(component, axes));
-  return Mixture<Scalar, Kept>(std::move(components));
-}
-
-}  // namespace detail
-
-/// The density of the given axes, in that order. A list in braces gives a fixed dimension.
+/// Integrates out all but some axes, which are listed in braces: `marginal(mixture, {2, 0})`.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam Kept The length of the list.
+/// @param mixture The joint density.
+/// @param axes The axes to keep, counted from 0, in the order that the result will have them.
+/// @return A mixture of the fixed dimension `Kept`, with the same weights.
+/// @throws std::invalid_argument If the mixture is empty, or an axis is out of range or repeated.
 template <class Scalar, int Dim, std::size_t Kept>
 Mixture<Scalar, int{Kept}> marginal(const Mixture<Scalar, Dim>& mixture, const int (&axes)[Kept]) {
   return detail::marginal<int{Kept}>(mixture, std::vector<int>(axes, axes + Kept));
 }
 
+/// Integrates out all but some axes, which are chosen at run time.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @param mixture The joint density.
+/// @param axes The axes to keep, counted from 0, in the order that the result will have them.
+/// @return A mixture of dynamic dimension, with the same weights.
+/// @throws std::invalid_argument If the mixture or the list is empty, or an axis is out of range or
+/// repeated.
 template <class Scalar, int Dim>
 Mixture<Scalar, Eigen::Dynamic> marginal(const Mixture<Scalar, Dim>& mixture,
                                          const std::vector<int>& axes) {

@@ -1,21 +1,30 @@
+// A Gaussian mixture, and the queries that it answers about points.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
-#include <limits>
-#include <utility>
+#include <type_traits>
 #include <vector>
 
+#include "fastgmm/detail/model/as_source.hpp"
 #include "fastgmm/detail/model/one_point.hpp"
 #include "fastgmm/detail/model/packing.hpp"
-#include "fastgmm/detail/model/queries.hpp"
+#include "fastgmm/model/component.hpp"
+#include "fastgmm/model/points.hpp"
 
 namespace fastgmm {
 namespace detail {
 struct MixtureAccess;
 }  // namespace detail
 
-/// A Gaussian mixture as a value. Its weights sum to 1 and its covariances are positive definite.
-/// Points are the columns of a matrix, a std::vector of Eigen vectors, or a PointView.
+/// An immutable Gaussian mixture. Its weights sum to 1 and its covariances are positive definite.
+/// Several threads may query one mixture at once.
+///
+/// A query takes N points as the columns of an Eigen matrix, a `std::vector` of Eigen vectors (or
+/// of numbers, in one dimension), a `PointView` or a `PointSource<Scalar>`. Its result does not
+/// depend on the number of threads. Below, K is the number of components.
+/// @tparam Scalar `float` or `double`: the type of the parameters, and of the queries' arithmetic.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
 template <class Scalar, int Dim>
 class Mixture {
   static_assert(std::is_same_v<Scalar, float> || std::is_same_v<Scalar, double>,
@@ -23,115 +32,170 @@ class Mixture {
   static_assert(Dim > 0 || Dim == Eigen::Dynamic, "fastgmm: Dim must be positive or Dynamic");
 
  public:
+  /// The list of components that a mixture is built from.
   using Components = std::vector<Component<Scalar, Dim>>;
 
-  /// Empty: it has no components and answers no query.
+  /// Builds an empty mixture, on which every query throws.
   Mixture() = default;
 
-  /// Scales the weights to sum to 1.
-  explicit Mixture(Components components) : components_(std::move(components)) {
-    detail::Packer<Scalar, Dim> packer;
-    build(packer);
-  }
+  /// Builds a mixture, and scales its weights to sum to 1.
+  /// @param components From 1 to `component_limit` components of one dimension, which is at most
+  /// `dimension_limit`.
+  /// @throws std::invalid_argument If their number or a shape is wrong, a value is not finite, a
+  /// weight is negative, all weights are zero, or a covariance is not symmetric and positive
+  /// definite.
+  explicit Mixture(Components components);
+
+  /// Builds a mixture from a list in braces, and scales its weights to sum to 1.
+  /// @param components Each is `{weight, mean, covariance}`.
+  /// @throws std::invalid_argument In the same cases as the constructor from `Components`.
   Mixture(std::initializer_list<Component<Scalar, Dim>> components)
       : Mixture(Components(components)) {}
 
+  /// The mixture's size.
+  /// @return The number of components, K.
   int size() const { return static_cast<int>(components_.size()); }
+
+  /// Tells whether the mixture is empty, as it is before a fit.
+  /// @return True if it has no components.
   bool empty() const { return components_.empty(); }
+
+  /// The mixture's dimension.
+  /// @return The number of axes. It is 0 if the mixture is empty and `Dim` is `Eigen::Dynamic`.
   int dim() const { return empty() ? std::max(Dim, 0) : components_.front().dim(); }
+
+  /// Gives one component.
+  /// @param k Its index, from 0 to `size() - 1`. The index is not checked.
+  /// @return The component.
   const Component<Scalar, Dim>& operator[](Index k) const { return components_.data()[k]; }
+
+  /// Gives all the components. To change a mixture, edit a copy of them and build a new one.
+  /// @return The K components.
   const Components& components() const { return components_; }
-  auto begin() const { return components_.begin(); }
-  auto end() const { return components_.end(); }
 
-  /// Widens a covariance that is too thin for a narrower type.
+  /// Starts a loop over the components.
+  /// @return An iterator to the first component.
+  typename Components::const_iterator begin() const { return components_.begin(); }
+
+  /// Ends a loop over the components.
+  /// @return An iterator past the last component.
+  typename Components::const_iterator end() const { return components_.end(); }
+
+  /// Converts the mixture to another scalar type. A covariance that is too thin for a narrower type
+  /// is widened just enough to stay positive definite.
+  /// @tparam Other `float` or `double`.
+  /// @return The converted mixture, which is empty if this one is.
+  /// @throws std::invalid_argument If a value overflows `Other`.
   template <class Other>
-  Mixture<Other, Dim> cast() const {
-    if (empty()) return {};
-    typename Mixture<Other, Dim>::Components converted;
-    detail::Whitening<Dim> whitening;
-    for (const auto& component : components_) {
-      auto gaussian = component.template cast<double>();
-      if (sizeof(Other) < sizeof(Scalar)) {
-        whitening.template compute_regularized<Other>(gaussian.covariance);
-      }
-      converted.push_back(gaussian.template cast<Other>());
-    }
-    return Mixture<Other, Dim>(std::move(converted));
-  }
+  Mixture<Other, Dim> cast() const;
 
-  /// Each point's likeliest component, or -1 where the point is not finite.
+  /// Labels each point with its likeliest component.
+  /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+  /// @param points N points of `dim()` axes. A matrix holds one point a column.
+  /// @param threads The most threads to use, from 1 to `thread_limit`.
+  /// @return N indices of components, with -1 for a point that is not finite.
+  /// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or
+  /// `threads` is out of range.
   template <class Points>
   Vector<int> predict(const Points& points, int threads = 1) const {
     const auto& source = detail::as_source<Scalar>(points);
     Vector<int> labels(source.size());
-    predict_into(source, labels, threads);
+    write_labels(source, labels, threads);
     return labels;
   }
 
-  /// In nats; NaN where the point is not finite.
+  /// Evaluates the natural logarithm of the mixture's density at each point.
+  /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+  /// @param points N points of `dim()` axes. A matrix holds one point a column.
+  /// @param threads The most threads to use, from 1 to `thread_limit`.
+  /// @return N values in nats, with NaN for a point that is not finite.
+  /// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or
+  /// `threads` is out of range.
   template <class Points>
   Vector<Scalar> log_density(const Points& points, int threads = 1) const {
     const auto& source = detail::as_source<Scalar>(points);
     Vector<Scalar> values(source.size());
-    log_density_into(source, values, threads);
+    write_log_densities(source, values, threads);
     return values;
   }
 
-  /// K × N. A column sums to 1, or is zero where the point is not finite.
+  /// Computes the posterior probability of each component at each point.
+  /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+  /// @param points N points of `dim()` axes. A matrix holds one point a column.
+  /// @param threads The most threads to use, from 1 to `thread_limit`.
+  /// @return A K × N matrix. A column sums to 1, or is zero for a point that is not finite.
+  /// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or
+  /// `threads` is out of range.
   template <class Points>
   Matrix<Scalar, Eigen::Dynamic> responsibilities(const Points& points, int threads = 1) const {
     const auto& source = detail::as_source<Scalar>(points);
     Matrix<Scalar, Eigen::Dynamic> values(size(), source.size());
-    responsibilities_into(source, values, threads);
+    write_responsibilities(source, values, threads);
     return values;
   }
 
+  /// Writes the result of `predict` into your memory.
+  /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+  /// @param points N points of `dim()` axes. A matrix holds one point a column.
+  /// @param[out] labels An Eigen vector, segment or `Map` of N entries. It is not resized.
+  /// @param threads The most threads to use, from 1 to `thread_limit`.
+  /// @throws std::invalid_argument Where `predict` does, and if `labels` has another size.
   template <class Points>
   void predict_into(const Points& points, Eigen::Ref<Vector<int>> labels, int threads = 1) const {
-    const auto& source = detail::as_source<Scalar>(points);
-    auto executor = begin_query(source, labels.size(), threads);
-    detail::predict<Dim>(executor, packed_, source, labels.data());
+    write_labels(detail::as_source<Scalar>(points), labels, threads);
   }
 
+  /// Writes the result of `log_density` into your memory.
+  /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+  /// @param points N points of `dim()` axes. A matrix holds one point a column.
+  /// @param[out] values An Eigen vector, segment or `Map` of N entries. It is not resized.
+  /// @param threads The most threads to use, from 1 to `thread_limit`.
+  /// @throws std::invalid_argument Where `log_density` does, and if `values` has another size.
   template <class Points>
   void log_density_into(const Points& points, Eigen::Ref<Vector<Scalar>> values,
                         int threads = 1) const {
-    const auto& source = detail::as_source<Scalar>(points);
-    auto executor = begin_query(source, values.size(), threads);
-    detail::log_density<Dim>(executor, packed_, source, values.data());
+    write_log_densities(detail::as_source<Scalar>(points), values, threads);
   }
 
+  /// Writes the result of `responsibilities` into your memory.
+  /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+  /// @param points N points of `dim()` axes. A matrix holds one point a column.
+  /// @param[out] values A column-major K × N matrix, block or `Map`. It is not resized.
+  /// @param threads The most threads to use, from 1 to `thread_limit`.
+  /// @throws std::invalid_argument Where `responsibilities` does, and if `values` has another
+  /// shape.
   template <class Points>
   void responsibilities_into(const Points& points,
                              Eigen::Ref<Matrix<Scalar, Eigen::Dynamic>> values,
                              int threads = 1) const {
-    const auto& source = detail::as_source<Scalar>(points);
-    auto executor = begin_query(source, values.cols(), threads);
-    detail::require_equal("the output's number of rows", values.rows(), size());
-    detail::responsibilities<Dim>(executor, packed_, source, values.data(), values.outerStride());
+    write_responsibilities(detail::as_source<Scalar>(points), values, threads);
   }
 
+  /// Labels one point with its likeliest component, without allocating.
+  /// @tparam Derived The point's Eigen type.
+  /// @param point A row or a column of `dim()` values.
+  /// @return The component's index, or -1 if the point is not finite.
+  /// @throws std::invalid_argument If the mixture is empty, or the point has another shape.
   template <class Derived>
   int predict_one(const Eigen::DenseBase<Derived>& point) const {
-    int label = 0;
-    Scalar best = detail::log_of_zero<Scalar>;
-    const bool finite = detail::for_each_component<Dim>(packed(), point, [&](int k, Scalar value) {
-      label = value > best ? k : label;
-      best = std::max(best, value);
-    });
-    return finite ? label : -1;
+    return label_at(Point(point, packed().dim));
   }
 
+  /// Evaluates the natural logarithm of the density at one point, without allocating.
+  /// @tparam Derived The point's Eigen type.
+  /// @param point A row or a column of `dim()` values.
+  /// @return The value in nats, or NaN if the point is not finite.
+  /// @throws std::invalid_argument If the mixture is empty, or the point has another shape.
   template <class Derived>
   Scalar log_density_one(const Eigen::DenseBase<Derived>& point) const {
-    detail::Log2Sum<Scalar> sum;
-    const bool finite = detail::for_each_component<Dim>(packed(), point,
-                                                        [&](int, Scalar value) { sum.add(value); });
-    return finite ? detail::natural_log(packed_, sum.value())
-                  : std::numeric_limits<Scalar>::quiet_NaN();
+    return log_density_at(Point(point, packed().dim));
   }
 
+  /// Computes the posterior probability of each component at one point.
+  /// @tparam Derived The point's Eigen type.
+  /// @param point A row or a column of `dim()` values.
+  /// @return K values that sum to 1, or zeros if the point is not finite.
+  /// @throws std::invalid_argument If the mixture is empty, or the point has another shape.
   template <class Derived>
   Vector<Scalar> responsibilities_one(const Eigen::DenseBase<Derived>& point) const {
     Vector<Scalar> values(size());
@@ -139,151 +203,50 @@ class Mixture {
     return values;
   }
 
+  /// Writes the result of `responsibilities_one` into your memory, without allocating.
+  /// @tparam Derived The point's Eigen type.
+  /// @param point A row or a column of `dim()` values.
+  /// @param[out] values An Eigen vector, segment or `Map` of K entries. It is not resized.
+  /// @throws std::invalid_argument If the mixture is empty, or an argument has another shape.
   template <class Derived>
   void responsibilities_one_into(const Eigen::DenseBase<Derived>& point,
                                  Eigen::Ref<Vector<Scalar>> values) const {
-    detail::require_equal("the output's size", values.size(), size());
-    if (detail::for_each_component<Dim>(packed(), point, [&](int k, Scalar v) { values(k) = v; })) {
-      const Scalar best = values.maxCoeff();
-      for (Scalar& value : values) value = std::exp2(value - best);
-      values /= values.sum();
-    } else {
-      values.setZero();
-    }
+    write_responsibilities_at(Point(point, packed().dim), values);
   }
 
  private:
   friend struct detail::MixtureAccess;
+  using Point = detail::StackPoint<Scalar, Dim>;
 
-  /// The kernel's form.
+  /// Throws if the mixture is empty.
   const detail::PackedMixture<Scalar>& packed() const {
-    if (empty())
+    if (empty()) {
       detail::throw_invalid_argument("the mixture is empty: fit it, or build it from components");
+    }
     return packed_;
   }
 
-  /// Makes room for `assign`.
-  void reserve(int components) {
-    components_.reserve(static_cast<std::size_t>(components));
-    packed_.reserve(components, dim());
-  }
+  /// Preallocates for `assign`.
+  void reserve(int components);
+  /// Replaces the components by a learner's result, and reuses their memory.
+  void assign(const detail::Gaussians<Dim>& gaussians, detail::Packer<Scalar, Dim>& packer);
 
-  /// Takes a learner's result into memory that it already has.
-  void assign(const detail::Gaussians<Dim>& gaussians, detail::Packer<Scalar, Dim>& packer) {
-    components_.resize(static_cast<std::size_t>(gaussians.size()));
-    auto component = components_.begin();
-    for (const auto& gaussian : gaussians) *component++ = gaussian.template cast<Scalar>();
-    build(packer);
-  }
-
-  detail::Executor begin_query(const PointSource<Scalar>& points, Index outputs,
-                               int threads) const {
-    detail::require_dimension(points, packed().dim);
-    detail::require_equal("the number of points in the output", outputs, points.size());
-    detail::require_between("threads", threads, 1, thread_limit);
-    return detail::Executor(threads);
-  }
-
-  void normalize_weights() {
-    double total = 0;
-    for (const auto& component : components_) {
-      detail::require_at_least("a component's weight", component.weight, 0);
-      total += component.weight;
-    }
-    if (total == 0 || !detail::is_finite(total)) {
-      detail::throw_invalid_argument("the sum of the components' weights", total,
-                                     "positive and finite");
-    }
-    // Weights that already sum to 1 keep their bits, so that a copy equals its original.
-    if (std::abs(total - 1) <= 2.0 * size() * std::numeric_limits<Scalar>::epsilon()) return;
-    for (auto& component : components_) {
-      component.weight = static_cast<Scalar>(component.weight / total);
-    }
-  }
-
-  [[noreturn]] static void refuse_component(int k, const char* cause) {
-    detail::throw_invalid_argument("component " + detail::text(k) + cause);
-  }
-
-  void check_shape(int k) const {
-    const auto& [weight, mean, covariance] = (*this)[k];
-    detail::require_equal("a component's dimension", mean.size(), dim());
-    detail::require_equal("a covariance's number of rows", covariance.rows(), dim());
-    detail::require_equal("a covariance's number of columns", covariance.cols(), dim());
-    // Products such as R Σ Rᵀ, computed in float, are symmetric only to rounding.
-    constexpr double asymmetry = 1e-4;
-    for (Index i = 0; i < mean.size(); ++i) {
-      if (!detail::is_finite(mean(i))) refuse_component(k, " has a mean that is not finite");
-      for (Index j = 0; j <= i; ++j) {
-        const double difference = double{covariance(i, j)} - double{covariance(j, i)};
-        if (!detail::is_finite(difference)) {
-          refuse_component(k, " has a covariance that is not finite");
-        }
-        const double product = std::abs(double{covariance(i, i)} * double{covariance(j, j)});
-        if (difference * difference > asymmetry * asymmetry * product) {
-          refuse_component(k, " has a covariance that is not symmetric");
-        }
-      }
-    }
-  }
-
-  void build(detail::Packer<Scalar, Dim>& packer) {
-    detail::require_between("the number of components", components_.size(), 1, component_limit);
-    detail::require_between("a component's dimension", dim(), 1, dimension_limit);
-    normalize_weights();
-    detail::Whitening<Dim> whitening;
-    packer.begin(packed_, size(), dim());
-    packed_.diagonal = true;
-    for (int k = 0; k < size(); ++k) {
-      check_shape(k);
-      const auto gaussian = (*this)[k].template cast<double>();
-      if (!whitening.compute(gaussian.covariance)) {
-        refuse_component(k, " has a covariance that is not positive definite");
-      }
-      for (Index i = 0; i < dim(); ++i) {
-        for (Index j = 0; j < i; ++j) packed_.diagonal &= gaussian.covariance(j, i) == 0;
-      }
-      packer.set(k, gaussian.weight, whitening.log_peak(), gaussian.mean, whitening);
-    }
-    packer.end();
-  }
+  // The queries' work, which does not depend on how the caller holds the points.
+  void check_query(const PointSource<Scalar>& points, Index outputs, int threads) const;
+  void write_labels(const PointSource<Scalar>& points, Eigen::Ref<Vector<int>> labels,
+                    int threads) const;
+  void write_log_densities(const PointSource<Scalar>& points, Eigen::Ref<Vector<Scalar>> values,
+                           int threads) const;
+  void write_responsibilities(const PointSource<Scalar>& points,
+                              Eigen::Ref<Matrix<Scalar, Eigen::Dynamic>> values, int threads) const;
+  int label_at(const Point& point) const;
+  Scalar log_density_at(const Point& point) const;
+  void write_responsibilities_at(const Point& point, Eigen::Ref<Vector<Scalar>> values) const;
 
   Components components_;
   detail::PackedMixture<Scalar> packed_;
 };
 
-namespace detail {
-
-/// The members of a Mixture that only the library calls.
-struct MixtureAccess {
-  template <class Scalar, int Dim>
-  static const PackedMixture<Scalar>& packed(const Mixture<Scalar, Dim>& mixture) {
-    return mixture.packed();
-  }
-
-  template <class Scalar, int Dim>
-  static void reserve(Mixture<Scalar, Dim>& mixture, int components) {
-    mixture.reserve(components);
-  }
-
-  template <class Scalar, int Dim>
-  static void assign(Mixture<Scalar, Dim>& mixture, const Gaussians<Dim>& gaussians,
-                     Packer<Scalar, Dim>& packer) {
-    mixture.assign(gaussians, packer);
-  }
-};
-
-/// The mixture as the kernel reads it. Throws if the mixture is empty.
-template <class Scalar, int Dim>
-const PackedMixture<Scalar>& packed(const Mixture<Scalar, Dim>& mixture) {
-  return MixtureAccess::packed(mixture);
-}
-
-template <class Scalar, int Dim>
-void copy_gaussians(const Mixture<Scalar, Dim>& mixture, Gaussians<Dim>& gaussians) {
-  gaussians.clear();
-  for (const auto& component : mixture) gaussians.push_back(component.template cast<double>());
-}
-
-}  // namespace detail
 }  // namespace fastgmm
+
+#include "fastgmm/detail/model/mixture_members.hpp"

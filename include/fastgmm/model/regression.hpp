@@ -1,161 +1,94 @@
 // Gaussian mixture regression: the density of some axes, given the values of others.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
+#include <cstddef>
 #include <vector>
 
-#include "fastgmm/detail/model/algebra_support.hpp"
-#include "fastgmm/detail/model/moment_match.hpp"
+#include "fastgmm/detail/model/conditioner.hpp"
 #include "fastgmm/model/marginal.hpp"
+#include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm {
 
-/// Given the input x, a component's output has the mean μo + G z and the covariance Σoo - G Gᵀ,
-/// where z = W (x - μi) is the whitened input and G = Σoi Wᵀ. Queries allocate nothing: a result
-/// lives in the object until the next query, so each thread needs its own copy.
+/// A mixture prepared for predicting some axes from others, as `regression` returns it. Queries
+/// allocate nothing: a result lives in the object until the next query, so each thread needs its
+/// own copy. The object does not refer to the mixture.
+/// @tparam Scalar `float` or `double`.
+/// @tparam In The number of input axes, or `Eigen::Dynamic`.
+/// @tparam Out The number of output axes, or `Eigen::Dynamic`.
 template <class Scalar, int In, int Out>
 class Regression {
  public:
-  /// Axes that are in neither list are integrated out.
+  /// Precomputes all that does not depend on the input.
+  /// @tparam Dim The mixture's number of axes, or `Eigen::Dynamic`.
+  /// @param mixture The joint density.
+  /// @param inputs The axes whose values are given, counted from 0.
+  /// @param outputs The axes to predict. Axes in neither list are integrated out.
+  /// @throws std::invalid_argument If the mixture or a list is empty, an axis is out of range or
+  /// named twice, or a list's length differs from a fixed `In` or `Out`.
   template <int Dim>
   Regression(const Mixture<Scalar, Dim>& mixture, const std::vector<int>& inputs,
-             const std::vector<int>& outputs) {
-    std::vector<int> both = inputs;
-    for (const int axis : outputs) both.push_back(axis);
-    detail::require_axes(both, detail::packed(mixture).dim);
-    detail::require_between("the number of inputs", inputs.size(), std::max(In, 1),
-                            detail::fixed_or<In>(dimension_limit));
-    detail::require_between("the number of outputs", outputs.size(), std::max(Out, 1),
-                            detail::fixed_or<Out>(dimension_limit));
-    for (const auto& component : mixture) add(component.template cast<double>(), inputs, outputs);
-    input_ = experts_[0].input_mean;
-    overall_ = gaussians_[0];
-    prediction_ = components_[0];
+             const std::vector<int>& outputs)
+      : conditioner_(mixture, inputs, outputs) {
+    for (const auto& output : conditioner_.outputs()) {
+      components_.push_back(output.template cast<Scalar>());
+    }
+    prediction_ = components_.front();
   }
 
-  /// The mean and covariance of the output.
+  /// Predicts the output's mean and covariance, given the input.
+  /// @tparam Derived The input's Eigen type.
+  /// @param input A row or a column with a value for each input axis, in the order of `inputs`.
+  /// @return A component of weight 1 that has those moments. It is valid until the next query.
+  /// @throws std::invalid_argument If the input has another shape, is not finite, or lies so far
+  /// from a component that its squared distance overflows.
   template <class Derived>
   const Component<Scalar, Out>& predict(const Eigen::DenseBase<Derived>& input) {
-    update(input);
-    overall_ = gaussians_[heaviest_];
-    bool has_others = false;
-    for (int k = 0; k < gaussians_.size(); ++k) {
-      if (k != heaviest_ && gaussians_[k].weight > 0) {
-        detail::merge(overall_, gaussians_[k], overall_);
-        has_others = true;
-      }
-    }
-    // Thin modes that lie far apart make a needle.
-    if (has_others) widen(overall_);
+    conditioner_.condition(input);
+    const auto& merged = conditioner_.merge_outputs();
     prediction_.weight = 1;
-    prediction_.mean = overall_.mean.template cast<Scalar>();
-    prediction_.covariance = overall_.covariance.template cast<Scalar>();
+    prediction_.mean = merged.mean.template cast<Scalar>();
+    prediction_.covariance = merged.covariance.template cast<Scalar>();
     return prediction_;
   }
 
-  /// The whole density of the output, with one component for each of the mixture's.
+  /// Computes the output's whole density, given the input. Use it where there are several modes.
+  /// @tparam Derived The input's Eigen type.
+  /// @param input A row or a column with a value for each input axis, in the order of `inputs`.
+  /// @return One component for each of the mixture's, with weights that sum to 1. The list is valid
+  /// until the next query.
+  /// @throws std::invalid_argument If the input has another shape, is not finite, or lies so far
+  /// from a component that its squared distance overflows.
   template <class Derived>
   const std::vector<Component<Scalar, Out>>& condition(const Eigen::DenseBase<Derived>& input) {
-    update(input);
-    for (int k = 0; k < gaussians_.size(); ++k) {
-      components_.data()[k].weight = static_cast<Scalar>(gaussians_[k].weight);
-      components_.data()[k].mean = gaussians_[k].mean.template cast<Scalar>();
+    conditioner_.condition(input);
+    auto component = components_.begin();
+    for (const auto& output : conditioner_.outputs()) {
+      component->weight = static_cast<Scalar>(output.weight);
+      component->mean = output.mean.template cast<Scalar>();
+      ++component;
     }
     return components_;
   }
 
  private:
-  struct Expert {
-    /// ln(weight × the input's density at its mean).
-    double log_peak = 0;
-    Vector<double, In> input_mean;
-    Vector<double, Out> output_mean;
-    detail::Whitening<In> whitening;
-    Matrix<double, Out, In> gain;
-  };
-
-  static constexpr double log_of_zero = detail::log_of_zero<double>;
-
-  void widen(detail::Gaussian<Out>& output) {
-    output_whitening_.template compute_regularized<Scalar>(output.covariance);
-  }
-
-  template <int Dim>
-  void add(const detail::Gaussian<Dim>& joint, const std::vector<int>& inputs,
-           const std::vector<int>& outputs) {
-    detail::Gaussian<In> input = detail::select_axes<In>(joint, inputs);
-    detail::Gaussian<Out> output = detail::select_axes<Out>(joint, outputs);
-    Expert& expert = experts_.emplace_back();
-    expert.whitening.template compute_regularized<double>(input.covariance);
-    expert.log_peak =
-        joint.weight > 0 ? std::log(joint.weight) + expert.whitening.log_peak() : 2 * log_of_zero;
-    expert.input_mean = input.mean;
-    expert.output_mean = output.mean;
-    expert.gain.setZero(output.dim(), input.dim());
-    for (int o = 0; o < output.dim(); ++o) {
-      const auto shared = joint.covariance.col(*(outputs.begin() + o));
-      for (int i = 0; i < input.dim(); ++i) {
-        for (int j = 0; j <= i; ++j) {
-          expert.gain(o, i) += expert.whitening(i, j) * shared(*(inputs.begin() + j));
-        }
-      }
-    }
-    output.covariance -= expert.gain.lazyProduct(expert.gain.transpose());
-    widen(output);
-    gaussians_.push_back(output);
-    components_.push_back(output.template cast<Scalar>());
-  }
-
-  template <class Derived>
-  void update(const Eigen::DenseBase<Derived>& input) {
-    const auto dim = static_cast<int>(input_.size());
-    if (!detail::read_point(input, dim, input_.data())) {
-      detail::require_finite("a value of the input", input_);
-    }
-    heaviest_ = 0;
-    for (int k = 0; k < experts_.size(); ++k) {
-      const Expert& expert = experts_[k];
-      detail::Gaussian<Out>& output = gaussians_[k];
-      output.mean = expert.output_mean;
-      double distance = 0;
-      for (int i = 0; i < dim; ++i) {
-        double z = 0;
-        for (int j = 0; j <= i; ++j) {
-          z += expert.whitening(i, j) * (input_(j) - expert.input_mean(j));
-        }
-        output.mean += z * expert.gain.col(i);
-        distance += z * z;
-      }
-      output.weight = expert.log_peak - distance / 2;
-      if (output.weight > gaussians_[heaviest_].weight) heaviest_ = k;
-      if (!detail::is_finite(distance) || distance > -log_of_zero) {
-        detail::throw_invalid_argument(
-            "the input is too far from the mixture: its squared distance overflows");
-      }
-    }
-    // In nats: a weight this far below the largest is lost in rounding.
-    constexpr double negligible = detail::exact_cutoff<double> * detail::ln_2;
-    const double largest = gaussians_[heaviest_].weight;
-    double total = 0;
-    for (auto& output : gaussians_) {
-      const double gap = largest - output.weight;
-      total += output.weight = gap < negligible ? std::exp(-gap) : 0;
-    }
-    for (auto& output : gaussians_) output.weight /= total;
-  }
-
-  detail::Buffer<Expert> experts_;
-  detail::Gaussians<Out> gaussians_;
+  detail::Conditioner<Scalar, In, Out> conditioner_;
   std::vector<Component<Scalar, Out>> components_;
-  Vector<double, In> input_;
-  detail::Whitening<Out> output_whitening_;
-  detail::Gaussian<Out> overall_;
   Component<Scalar, Out> prediction_;
-  int heaviest_ = 0;
 };
 
-/// Lists in braces give fixed dimensions.
+/// Prepares a regression between axes that are listed in braces: `regression(mixture, {0}, {1,
+/// 2})`.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam In The length of `inputs`.
+/// @tparam Out The length of `outputs`.
+/// @param mixture The joint density.
+/// @param inputs The axes whose values are given, counted from 0.
+/// @param outputs The axes to predict. Axes in neither list are integrated out.
+/// @return A `Regression` of fixed dimensions.
+/// @throws std::invalid_argument If the mixture or a list is empty, or an axis is out of range or
+/// named twice.
 template <class Scalar, int Dim, std::size_t In, std::size_t Out>
 Regression<Scalar, int{In}, int{Out}> regression(const Mixture<Scalar, Dim>& mixture,
                                                  const int (&inputs)[In],
@@ -163,6 +96,15 @@ Regression<Scalar, int{In}, int{Out}> regression(const Mixture<Scalar, Dim>& mix
   return {mixture, std::vector<int>(inputs, inputs + In), std::vector<int>(outputs, outputs + Out)};
 }
 
+/// Prepares a regression between axes that are chosen at run time.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @param mixture The joint density.
+/// @param inputs The axes whose values are given, counted from 0.
+/// @param outputs The axes to predict. Axes in neither list are integrated out.
+/// @return A `Regression` of dynamic dimensions.
+/// @throws std::invalid_argument If the mixture or a list is empty, or an axis is out of range or
+/// named twice.
 template <class Scalar, int Dim>
 Regression<Scalar, Eigen::Dynamic, Eigen::Dynamic> regression(const Mixture<Scalar, Dim>& mixture,
                                                               const std::vector<int>& inputs,
@@ -170,7 +112,19 @@ Regression<Scalar, Eigen::Dynamic, Eigen::Dynamic> regression(const Mixture<Scal
   return {mixture, inputs, outputs};
 }
 
-/// The density of the `outputs` where the `inputs` have the given values.
+/// Conditions a mixture on the values of axes that are listed in braces. For many queries, prepare
+/// a `regression` instead.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam In The length of `inputs`.
+/// @tparam Out The length of `outputs`.
+/// @tparam Derived The Eigen type of `values`.
+/// @param mixture The joint density.
+/// @param inputs The axes whose values are given, counted from 0.
+/// @param outputs The axes to predict. Axes in neither list are integrated out.
+/// @param values A row or a column with a value for each axis in `inputs`.
+/// @return The density of the outputs, of the fixed dimension `Out`.
+/// @throws std::invalid_argument Where `regression` or `Regression::condition` does.
 template <class Scalar, int Dim, std::size_t In, std::size_t Out, class Derived>
 Mixture<Scalar, int{Out}> conditional(const Mixture<Scalar, Dim>& mixture, const int (&inputs)[In],
                                       const int (&outputs)[Out],
@@ -178,6 +132,17 @@ Mixture<Scalar, int{Out}> conditional(const Mixture<Scalar, Dim>& mixture, const
   return Mixture<Scalar, int{Out}>(regression(mixture, inputs, outputs).condition(values));
 }
 
+/// Conditions a mixture on the values of axes that are chosen at run time. For many queries,
+/// prepare a `regression` instead.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam Derived The Eigen type of `values`.
+/// @param mixture The joint density.
+/// @param inputs The axes whose values are given, counted from 0.
+/// @param outputs The axes to predict. Axes in neither list are integrated out.
+/// @param values A row or a column with a value for each axis in `inputs`.
+/// @return The density of the outputs, of dynamic dimension.
+/// @throws std::invalid_argument Where `regression` or `Regression::condition` does.
 template <class Scalar, int Dim, class Derived>
 Mixture<Scalar, Eigen::Dynamic> conditional(const Mixture<Scalar, Dim>& mixture,
                                             const std::vector<int>& inputs,

@@ -1,50 +1,68 @@
-// AIC, BIC and MDL of a mixture on given points. Lower is better, on scikit-learn's scale:
-// -2 ln L plus a price for each free parameter. Points that are not finite do not count.
+// The information criteria AIC, BIC and MDL of a mixture on given points, on scikit-learn's scale.
 #pragma once
 
-#include "fastgmm/detail/model/parameter_count.hpp"
+#include <optional>
+
+#include "fastgmm/detail/model/information_criterion.hpp"
+#include "fastgmm/model/criteria.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm {
-namespace detail {
 
-template <class Scalar, int Dim, class Points>
-double score(const Mixture<Scalar, Dim>& mixture, const Points& points, Criterion criterion,
-             Covariance covariance) {
-  double log_likelihood = 0;
-  double count = 0;
-  for (const Scalar value : mixture.log_density(points)) {
-    if (!is_finite(value)) continue;
-    log_likelihood += value;
-    count += 1;
-  }
-  require_at_least("the number of finite points", count, 1);
-  // The weights sum to 1, so one of them is not free.
-  const double parameters = 1.0 * mixture.size() * parameter_count(mixture.dim(), covariance) - 1;
-  return 2 * (parameters * parameter_penalty(criterion, count, mixture.dim()) - log_likelihood);
-}
-
-}  // namespace detail
-
-/// 2 for each parameter. `covariance` is the shape that the mixture was fitted with.
+/// Computes Akaike's information criterion, -2 ln L + 2 P, for P free parameters.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+/// @param mixture The mixture to score.
+/// @param points Points of the mixture's dimension, one a column. Those not finite do not count.
+/// @param covariance The structure whose parameters are counted. By default it is the simplest
+/// that all the mixture's covariances have exactly: spherical, diagonal or full.
+/// @return The score. Lower is better.
+/// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or no
+/// point is finite.
 template <class Scalar, int Dim, class Points>
 double aic(const Mixture<Scalar, Dim>& mixture, const Points& points,
-           Covariance covariance = Covariance::full) {
-  return detail::score(mixture, points, Criterion::aic, covariance);
+           std::optional<Covariance> covariance = std::nullopt) {
+  return detail::information_criterion(mixture, detail::as_source<Scalar>(points), Criterion::aic,
+                                       covariance);
 }
 
-/// ln N for each parameter.
+/// Computes the Bayesian information criterion, -2 ln L + P ln N, for P free parameters and N
+/// finite points.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+/// @param mixture The mixture to score.
+/// @param points Points of the mixture's dimension, one a column. Those not finite do not count.
+/// @param covariance The structure whose parameters are counted. By default it is the simplest
+/// that all the mixture's covariances have exactly: spherical, diagonal or full.
+/// @return The score. Lower is better.
+/// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or no
+/// point is finite.
 template <class Scalar, int Dim, class Points>
 double bic(const Mixture<Scalar, Dim>& mixture, const Points& points,
-           Covariance covariance = Covariance::full) {
-  return detail::score(mixture, points, Criterion::bic, covariance);
+           std::optional<Covariance> covariance = std::nullopt) {
+  return detail::information_criterion(mixture, detail::as_source<Scalar>(points), Criterion::bic,
+                                       covariance);
 }
 
-/// ln(N D) for each parameter.
+/// Computes the minimum description length, -2 ln L + P ln(N D), for P free parameters and N finite
+/// points of D axes.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
+/// @param mixture The mixture to score.
+/// @param points Points of the mixture's dimension, one a column. Those not finite do not count.
+/// @param covariance The structure whose parameters are counted. By default it is the simplest
+/// that all the mixture's covariances have exactly: spherical, diagonal or full.
+/// @return The score. Lower is better.
+/// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or no
+/// point is finite.
 template <class Scalar, int Dim, class Points>
 double mdl(const Mixture<Scalar, Dim>& mixture, const Points& points,
-           Covariance covariance = Covariance::full) {
-  return detail::score(mixture, points, Criterion::mdl, covariance);
+           std::optional<Covariance> covariance = std::nullopt) {
+  return detail::information_criterion(mixture, detail::as_source<Scalar>(points), Criterion::mdl,
+                                       covariance);
 }
 
 }  // namespace fastgmm

@@ -1,4 +1,5 @@
-// The points and weights that users hold, as sources.
+// Wraps each form of points or weights that the interface accepts in a PointSource, so that the
+// learner and the queries are compiled once for all of them.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +13,7 @@
 
 namespace fastgmm::detail {
 
-/// Values at even distances in memory, which are in bytes.
+/// A table of values that lie at even distances in memory. The steps are in bytes.
 template <class Stored>
 struct StridedTable {
   const void* data;
@@ -30,7 +31,7 @@ struct StridedTable {
   }
 };
 
-/// Vectors that each own their memory.
+/// A table over vectors that each own their memory, such as Eigen::VectorXd.
 template <class Point>
 struct VectorTable {
   const Point* points;
@@ -38,7 +39,7 @@ struct VectorTable {
   auto coeff(Index axis, Index point) const { return points[point].coeff(axis); }
 };
 
-/// A source over anything with `coeff(axis, point)`.
+/// Reads points from any `Table` that has `coeff(axis, point)`.
 template <class Scalar, class Table>
 class TableSource final : public PointSource<Scalar> {
  public:
@@ -46,28 +47,33 @@ class TableSource final : public PointSource<Scalar> {
   TableSource(const Points& points, Index size, Index dim)
       : PointSource<Scalar>(size, dim), table_(points) {}
 
-  void decode(Index first, int count, Scalar* rows) const override {
-    for (int axis = 0; axis < this->dim(); ++axis, rows += row_stride) {
-      int i = 0;
-      if constexpr (std::is_same_v<Scalar, float> && std::is_same_v<Table, StridedTable<float>>) {
-        const Strided values{table_.address(axis, first), table_.point_step, sizeof(float), 0,
-                             this->size() - first};
-        i = read_strided(widest_simd(), values, count, rows);
-      }
-      FASTGMM_UNROLL
-      for (; i < count; ++i) rows[i] = static_cast<Scalar>(table_.coeff(axis, first + i));
-    }
-  }
-
-  void gather(const Index* indices, int count, Scalar* rows) const override {
-    for (int axis = 0; axis < this->dim(); ++axis, rows += row_stride) {
-      for (int i = 0; i < count; ++i) rows[i] = static_cast<Scalar>(table_.coeff(axis, indices[i]));
-    }
-  }
+  void decode(Index first, int count, Scalar* rows) const override;
+  void gather(const Index* indices, int count, Scalar* rows) const override;
 
  private:
   Table table_;
 };
+
+template <class Scalar, class Table>
+void TableSource<Scalar, Table>::decode(Index first, int count, Scalar* rows) const {
+  for (int axis = 0; axis < this->dim(); ++axis, rows += row_stride) {
+    int i = 0;
+    if constexpr (std::is_same_v<Scalar, float> && std::is_same_v<Table, StridedTable<float>>) {
+      const Strided values{table_.address(axis, first), table_.point_step, sizeof(float), 0,
+                           this->size() - first};
+      i = read_strided(widest_simd(), values, count, rows);
+    }
+    FASTGMM_UNROLL
+    for (; i < count; ++i) rows[i] = static_cast<Scalar>(table_.coeff(axis, first + i));
+  }
+}
+
+template <class Scalar, class Table>
+void TableSource<Scalar, Table>::gather(const Index* indices, int count, Scalar* rows) const {
+  for (int axis = 0; axis < this->dim(); ++axis, rows += row_stride) {
+    for (int i = 0; i < count; ++i) rows[i] = static_cast<Scalar>(table_.coeff(axis, indices[i]));
+  }
+}
 
 template <class Scalar, class Stored>
 auto strided_source(const Stored* data, Index size, Index dim, Index axis_step, Index point_step) {
@@ -84,7 +90,7 @@ inline constexpr bool
     is_in_memory<Derived, std::void_t<decltype(std::declval<const Derived&>().data())>> =
         (Derived::Flags & Eigen::DirectAccessBit) != 0;
 
-/// The columns of a matrix. An expression with no memory of its own is evaluated once.
+/// Views the columns of a matrix. An expression with no memory of its own is evaluated once.
 template <class Scalar, class Derived>
 auto as_source(const Eigen::DenseBase<Derived>& columns) {
   using Stored = typename Derived::Scalar;
@@ -99,7 +105,7 @@ auto as_source(const Eigen::DenseBase<Derived>& columns) {
   }
 }
 
-/// Eigen vectors, or numbers as points of one dimension.
+/// Views Eigen vectors, or numbers as points of one dimension.
 template <class Scalar, class Point, class Allocator>
 auto as_source(const std::vector<Point, Allocator>& points) {
   const auto size = static_cast<Index>(points.size());
@@ -128,7 +134,7 @@ const PointSource<Scalar>& as_source(const PointSource<Scalar>& points) {
   return points;
 }
 
-/// One number for each point, from a column, a row or a std::vector.
+/// Views one number for each point, from a column, a row or a std::vector.
 template <class Derived>
 auto as_weights(const Eigen::DenseBase<Derived>& numbers) {
   using Stored = typename Derived::Scalar;

@@ -1,17 +1,15 @@
-// Queries on a single point, which need no tile and allocate nothing.
+// Support for queries on a single point, which need no tile and allocate nothing.
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <type_traits>
 
 #include "fastgmm/detail/kernel/log_joint.hpp"
 #include "fastgmm/detail/model/as_source.hpp"
-#include "fastgmm/detail/simd/elementary.hpp"
 
 namespace fastgmm::detail {
 
-/// Copies a row or column of `dim` values. False if one is not finite.
+/// Copies a row or a column of `dim` values, and returns whether they are all finite.
 template <class Derived, class Value>
 bool read_point(const Eigen::DenseBase<Derived>& point, int dim, Value* values) {
   require_equal("the point's dimension", point.size(), dim);
@@ -28,41 +26,30 @@ bool read_point(const Eigen::DenseBase<Derived>& point, int dim, Value* values) 
   return finite;
 }
 
-/// Calls `take(component, log joint)` for each component. False if the point is not finite.
-template <int Dim, class Scalar, class Derived, class Take>
-bool for_each_component(const PackedMixture<Scalar>& mixture,
-                        const Eigen::DenseBase<Derived>& point, const Take& take) {
+/// A user's point, copied to the stack in the mixture's scalar type.
+template <class Scalar, int Dim>
+struct StackPoint {
+  template <class Derived>
+  StackPoint(const Eigen::DenseBase<Derived>& point, int dim) {
+    // The compiler cannot tell that the kernel's blocks of axes read only values that are set.
+    if constexpr (Dim < 0) std::fill_n(values, 8, Scalar{0});
+    finite = read_point(point, fixed_or<Dim>(dim), values);
+  }
+
   Scalar values[Dim > 0 ? Dim : dimension_limit];
-  // So that the compiler sees that no block of axes reads an unset value.
-  if constexpr (Dim < 0) std::fill_n(values, 8, Scalar{0});
-  if (!read_point(point, fixed_or<Dim>(mixture.dim), values)) return false;
+  bool finite;
+};
+
+/// Calls `take(component, log joint)` for each component, at a finite point.
+template <int Dim, class Scalar, class Take>
+void for_each_component(const PackedMixture<Scalar>& mixture, const Scalar* point,
+                        const Take& take) {
   using One = Pack<Scalar, 1>;
   for (int k = 0; k < mixture.size; ++k) {
-    for_each_log_joint<One, Dim>(mixture, k, values, 1, 1, [&](int, const One& value) {
+    for_each_log_joint<One, Dim>(mixture, k, point, 1, 1, [&](int, const One& value) {
       take(k, larger(value, One{log_of_zero<Scalar>}).lanes);
     });
   }
-  return true;
 }
-
-/// The logarithm of a sum of powers of two, a term at a time.
-template <class Scalar>
-class Log2Sum {
- public:
-  void add(Scalar exponent) {
-    constexpr Scalar lowest = -exact_cutoff<Scalar>;
-    const Scalar gap = std::max(-std::abs(exponent - largest_), lowest);
-    const Scalar ratio = exp2(Pack<Scalar, 1>{gap}).lanes;
-    sum_ = exponent > largest_ ? sum_ * ratio + 1 : sum_ + ratio;
-    largest_ = std::max(largest_, exponent);
-  }
-  /// A term below this exponent would be lost to rounding.
-  Scalar negligible() const { return largest_ - exact_cutoff<Scalar>; }
-  Scalar value() const { return largest_ + std::log2(sum_); }
-
- private:
-  Scalar largest_ = log_of_zero<Scalar>;
-  Scalar sum_ = 0;
-};
 
 }  // namespace fastgmm::detail

@@ -108,8 +108,7 @@ struct ReadStrided {
 
 /// Writes the values of the first of `count` points, and returns how many. It leaves the last few,
 /// and all at an unusual step, to the caller.
-template <class = void>
-int read_strided(SimdLevel simd, const Strided& from, int count, float* to) {
+inline int read_strided(SimdLevel simd, const Strided& from, int count, float* to) {
   ReadStrided job{from, count, to};
   if ((from.step & (from.value_bytes - 1)) == 0) dispatch(simd, job);
   return job.done;

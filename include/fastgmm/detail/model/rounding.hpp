@@ -1,13 +1,14 @@
-// The algebra computes in double, and rounds once.
+// The operations on mixtures compute in double. This rounds their results to the user's type.
 #pragma once
 
+#include <cstddef>
 #include <utility>
 
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm::detail {
 
-/// Widens any covariance too thin to survive the rounding.
+/// Widens any covariance that is too thin to stay positive definite in `Scalar`.
 template <class Scalar, int Dim>
 Mixture<Scalar, Dim> rounded_mixture(Gaussians<Dim> gaussians) {
   typename Mixture<Scalar, Dim>::Components components;
@@ -18,13 +19,6 @@ Mixture<Scalar, Dim> rounded_mixture(Gaussians<Dim> gaussians) {
     components.push_back(gaussian.template cast<Scalar>());
   }
   return Mixture<Scalar, Dim>(std::move(components));
-}
-
-template <class Values>
-void require_finite(const char* name, const Values& values) {
-  for (Index i = 0; i < values.size(); ++i) {
-    if (!is_finite(values.data()[i])) throw_invalid_argument(name, values.data()[i], "finite");
-  }
 }
 
 }  // namespace fastgmm::detail
