@@ -7,6 +7,7 @@
 
 #include "bench/support/harness.hpp"
 #include "bench/support/region_scores.hpp"
+#include "fastgmm/detail/regions/region_finder.hpp"
 #include "fastgmm/fastgmm.hpp"
 #include "fastgmm/interop/opencv.hpp"
 #include "tests/support/tabletop.hpp"
@@ -36,13 +37,15 @@ template <bool WithDepth>
 void time_stages(benchmark::State& state, const fastgmm::ImageView& image,
                  const fastgmm::DepthView* depth, const fastgmm::RegionOptions& options = {},
                  const fastgmm::RegionModel& start = {}) {
-  static constexpr const char* names[] = {"1_grid",   "2_classes", "3_pieces",
+  static constexpr const char* names[] = {"1_grid",   "2_classes", "3_superpixels",
                                           "4_merges", "5_borders", "6_statistics"};
-  const fastgmm::detail::RegionFinder<WithDepth> finder(image, depth, options);
+  const fastgmm::detail::RegionFinder<WithDepth> finder(image, depth, options.fineness,
+                                                        options.threads);
   std::array<Clock::duration, std::size(names)> totals{};
   bench::time(state, [&] {
     Clock::time_point last = Clock::now();
-    return finder.find(start, [&](auto stage) {
+    fastgmm::RegionModel model = start;
+    return finder.find(model.colors, model.normals, [&](auto stage) {
       const Clock::time_point now = Clock::now();
       totals[static_cast<std::size_t>(stage)] += now - std::exchange(last, now);
     });
@@ -90,7 +93,8 @@ void add_photo(const fs::path& path) {
                });
   }
   bench::add(name + "fastgmm_with_depth", [=](benchmark::State& state) {
-    // The photo is unrelated to this synthetic depth, which makes more pieces than a real scene.
+    // The photo is unrelated to this synthetic depth, which makes more superpixels than a real
+    // scene.
     const support::Tabletop scene;
     const fastgmm::DepthView depth = scene.depth();
     time_stages<true>(state, fastgmm::image_view(photo), &depth);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "fastgmm/detail/regions/region_finder.hpp"
 #include "fastgmm/vision/connected_components.hpp"
 #include "tests/support/allocations.hpp"
 #include "tests/support/catch.hpp"
@@ -89,8 +90,9 @@ TEST_CASE("Regions have the same shapes at every size, with borders true to the 
 TEST_CASE("Every vector path finds the regions", "[vision]") {
   const Canvas image = shapes(400, 300);
   for (const detail::SimdLevel path : support::paths()) {
-    CHECK(misplaced(detail::RegionFinder<false>(image.view(), nullptr, {}, path).find({}).labels) <
-          20);
+    RegionModel model;
+    const detail::RegionFinder<false> finder(image.view(), nullptr, 1, 1, path);
+    CHECK(misplaced(finder.find(model.colors, model.normals).labels) < 20);
   }
 }
 

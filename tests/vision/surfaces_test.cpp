@@ -1,3 +1,4 @@
+#include "fastgmm/detail/regions/region_finder.hpp"
 #include "fastgmm/learn/fast_gmm.hpp"
 #include "fastgmm/vision/regions.hpp"
 #include "tests/support/catch.hpp"
@@ -13,11 +14,11 @@ using support::Canvas;
 using support::names;
 using support::Tabletop;
 
-void check_faces(const Regions& result, const Tabletop& scene) {
-  CHECK(result.regions.size() == Tabletop::face_count);
+void check_faces(const Image<RegionLabel>& labels, const Tabletop& scene) {
+  CHECK(labels.maxCoeff() + 1 == Tabletop::face_count);
   for (int face = 0; face < Tabletop::face_count; ++face) {
     CAPTURE(face);
-    CHECK(best_overlap(result.labels, scene.mask(face)) > (face <= Tabletop::wall ? 0.98 : 0.85));
+    CHECK(best_overlap(labels, scene.mask(face)) > (face <= Tabletop::wall ? 0.98 : 0.85));
   }
 }
 
@@ -27,7 +28,7 @@ TEST_CASE("A white box on a white table stands apart, and the table is one piece
   CAPTURE(width, noise);
   const Tabletop scene(noise, width, width * 3 / 4);
   const Regions result = segment_regions(scene.white().view(), scene.depth());
-  check_faces(result, scene);
+  check_faces(result.labels, scene);
   CHECK(result.labels == support::flood_fill(result.labels));
 }
 
@@ -36,7 +37,9 @@ TEST_CASE("Every vector path finds the surfaces", "[vision]") {
   const Canvas image = scene.white();
   const DepthView depth = scene.depth();
   for (const detail::SimdLevel path : support::paths()) {
-    check_faces(detail::RegionFinder<true>(image.view(), &depth, {}, path).find({}), scene);
+    RegionModel model;
+    const detail::RegionFinder<true> finder(image.view(), &depth, 1, 1, path);
+    check_faces(finder.find(model.colors, model.normals).labels, scene);
   }
 }
 
@@ -99,7 +102,7 @@ TEST_CASE("Missing depth makes no surface, and no point", "[vision]") {
   }
   const Regions result =
       segment_regions(scene.white().view(), {meters.data(), 640, 480, scene.camera});
-  check_faces(result, scene);
+  check_faces(result.labels, scene);
 
   for (RegionLabel label = 0; label < result.regions.size(); ++label) {
     std::vector<double> values;
@@ -128,7 +131,7 @@ TEST_CASE("Surfaces have the same bits on any number of threads", "[vision]") {
   const Canvas image = scene.white();
   const Regions alone = segment_regions(image.view(), scene.depth());
   const Regions shared = segment_regions(image.view(), scene.depth(), {1, GENERATE(2, 5)});
-  check_faces(shared, scene);
+  check_faces(shared.labels, scene);
   REQUIRE(shared.labels == alone.labels);
   for (std::size_t i = 0; i < alone.regions.size(); ++i) {
     const auto& [weight, mean, covariance] = shared.regions[i].points;
@@ -158,7 +161,7 @@ TEST_CASE("Surfaces are found in a crop, under a mask, and from the last frame",
       image.view().ignoring({wall.data(), 640, 480, PixelFormat::mono8}).crop(area);
   const Regions first = segment_regions(view, scene.depth().crop(area));
   CHECK(first.regions.size() == Tabletop::face_count - 1);
-  check_faces(segment_regions(image.view(), scene.depth(), {}, first.model), scene);
+  check_faces(segment_regions(image.view(), scene.depth(), {}, first.model).labels, scene);
 }
 
 TEST_CASE("A depth view is a source of points in meters", "[vision]") {

@@ -1,29 +1,42 @@
-// Pictures made from labels.
+// Pictures and masks made from labels.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <vector>
 
+#include "fastgmm/detail/imgproc/elementwise.hpp"
 #include "fastgmm/vision/label_statistics.hpp"
 
 namespace fastgmm {
 
-/// An rgb8 image without padding.
+/// An 8-bit RGB image that owns its pixels.
 struct Picture {
-  int width = 0;
-  int height = 0;
+  int width = 0;   ///< The number of columns.
+  int height = 0;  ///< The number of rows.
+  /// R, G and B of each pixel, row after row without padding: 3 × width × height bytes.
   std::vector<std::uint8_t> rgb;
 
+  /// Lets the picture be read like any other image.
+  /// @return An rgb8 view, which is valid until `rgb` is resized or destroyed.
+  /// @throws std::invalid_argument If the picture is empty.
   ImageView view() const { return {rgb.data(), width, height, PixelFormat::rgb8}; }
 };
 
-/// Each label in the mean color that it has in `image`. Pixels without a label are black.
+/// Paints each label in the mean color that it has in an image.
+/// @tparam Value An unsigned type, such as Label or RegionLabel. Its largest value marks no label.
+/// @param labels The label of each pixel of `image`.
+/// @param image The image whose colors are averaged. Its full scale, which is 255, 65,535 or 1.0 by
+///   the format, becomes 255.
+/// @return A picture of the same size, in which pixels without a label are black.
+/// @throws std::invalid_argument If the two sizes differ, or for labels that label_statistics()
+///   refuses.
 template <class Value>
 Picture paint(const Image<Value>& labels, const ImageView& image) {
-  // Entry 0 is for unlabeled pixels, whose value wraps around.
+  // Entry 0 is for pixels without a label.
   std::vector<std::array<std::uint8_t, 4>> palette(1);
   const float to_byte = 255 / detail::white_level(image);
   for (const LabelStatistics& label : label_statistics(labels, image)) {
@@ -40,30 +53,34 @@ Picture paint(const Image<Value>& labels, const ImageView& image) {
   const auto* colors = palette.data();
   const Value* end = labels.data() + labels.size();
   for (const Value* label = labels.data(); label != end; ++label, out += 3) {
-    std::memcpy(out, colors + static_cast<Value>(*label + 1), 4);
+    std::memcpy(out, colors + detail::one_based(*label), 4);
   }
   picture.rgb.pop_back();
   return picture;
 }
 
-/// 255 where the pixel has the label, and 0 elsewhere: a mono8 image.
+/// Makes a binary mask of one label.
+/// @tparam Value The type of the labels, such as Label or RegionLabel.
+/// @param labels The label of each pixel.
+/// @param label The label to select. It may be no_label or no_region.
+/// @return An image of the same size, with 255 where the pixel has the label and 0 elsewhere.
 template <class Value>
 Image<std::uint8_t> label_mask(const Image<Value>& labels, typename Image<Value>::Scalar label) {
   Image<std::uint8_t> mask(labels.rows(), labels.cols());
-  constexpr int group = detail::lane_group;
-  const Value* from = labels.data();
-  Index i = 0;
-  // A constant count and a local result let -O2 vectorize.
-  for (; i + group <= labels.size(); i += group) {
-    std::uint8_t result[group];
-    for (int j = 0; j < group; ++j) result[j] = from[i + j] == label ? 255 : 0;
-    std::memcpy(mask.data() + i, result, group);
-  }
-  for (; i < labels.size(); ++i) mask.data()[i] = from[i] == label ? 255 : 0;
+  detail::set_elementwise(mask.data(), mask.size(), [from = labels.data(), label](Index i) {
+    return static_cast<std::uint8_t>(from[i] == label ? 255 : 0);
+  });
   return mask;
 }
 
-/// Colors each pixel whose label differs from that of the pixel to its left or above it.
+/// Draws the borders between labels, one pixel wide. A pixel is on a border if its label differs
+/// from that of the pixel to its left or above it.
+/// @tparam Value The type of the labels, such as Label or RegionLabel.
+/// @param[in,out] picture The picture to draw on, such as the result of paint().
+/// @param labels The label of each pixel of `picture`.
+/// @param rgb The color of the borders.
+/// @throws std::invalid_argument If the two sizes differ, or the picture does not hold three bytes
+///   for each pixel.
 template <class Value>
 void draw_borders(Picture& picture, const Image<Value>& labels,
                   const std::array<std::uint8_t, 3>& rgb = {0, 0, 0}) {

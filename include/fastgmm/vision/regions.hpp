@@ -1,152 +1,81 @@
-// Connected regions: split by a mixture's classes, then merge in space.
+// Segmentation of a color or RGB-D image into connected regions.
 #pragma once
 
-#include "fastgmm/detail/regions/border_refinement.hpp"
-#include "fastgmm/detail/regions/depth_cost.hpp"
-#include "fastgmm/detail/regions/region_graph.hpp"
-#include "fastgmm/detail/regions/region_statistics.hpp"
+#include <vector>
+
+#include "fastgmm/detail/support/compiler.hpp"
+#include "fastgmm/model/mixture.hpp"
+#include "fastgmm/vision/depth_view.hpp"
+#include "fastgmm/vision/image_view.hpp"
+#include "fastgmm/vision/label_statistics.hpp"
+#include "fastgmm/vision/labels.hpp"
 
 namespace fastgmm {
 
+/// The settings of segment_regions().
 struct RegionOptions {
-  /// Above 1 gives more and smaller regions, and below 1 fewer. From 0.01 to 100.
+  /// A value above 1 gives more and smaller regions, and a value below 1 fewer. From 0.01 to 100.
   double fineness = 1;
-  /// They share the passes over the pixels of a large image, and change no result.
+  /// The most threads to use, from 1 to thread_limit. They share the passes over an image of 2¹⁹
+  /// pixels or more, and change no result.
   int threads = 1;
 };
 
-namespace detail {
-
-/// The stages, in the order in which they end.
-enum class RegionStage { grid, classes, pieces, merges, borders, statistics };
-
-/// `Deferred` makes its parts depend on a template parameter, so they compile only where used.
-template <bool WithDepth, class Deferred = void>
-class RegionFinder {
- public:
-  /// `depth` is null unless `WithDepth`.
-  RegionFinder(const ImageView& image, const DepthView* depth, const RegionOptions& options,
-               SimdLevel simd = widest_simd())
-      : image_(image),
-        depth_(depth),
-        pixels_(image, ColorSpace::rgb, simd),
-        options_(options),
-        simd_(simd),
-        grid_(image.width(), image.height()) {
-    require_between("fineness", options.fineness, 0.01, 100);
-    require_between("threads", options.threads, 1, thread_limit);
-    if constexpr (WithDepth) {
-      require_equal("the depth's width", depth->width(), image.width());
-      require_equal("the depth's height", depth->height(), image.height());
-    }
-  }
-
-  /// Calls `ended(RegionStage)` after each stage.
-  template <class Ended>
-  Regions find(const RegionModel& start, const Ended& ended) const {
-    Regions result{{}, {}, start};
-    ThreadPool workers(options_.threads);
-    const Bands bands(pixels_.size(), workers);
-    ColorCue<Deferred> color(simd_, grid_, bands, pixels_);
-    const auto& [red, green, blue] = color.rgb().means;
-    const float noise = pixel_noise * white_level(image_);
-    if constexpr (WithDepth) {
-      SurfaceCue<Deferred> surface(simd_, grid_, bands, image_, *depth_, color);
-      ended(RegionStage::grid);
-      const auto classes =
-          surface.classify(color.classify(result.model.colors), result.model.normals);
-      const CellRegions<4> cells(merge_pieces(classes, surface, red, ended),
-                                 {&red, &green, &blue, &surface.nearness()},
-                                 {noise, noise, noise, SurfacePlanes<Deferred>::nearness_noise});
-      sharpen(cells, bands, result.labels);
-    } else {
-      ended(RegionStage::grid);
-      const auto classes = color.classify(result.model.colors);
-      const CellRegions<3> cells(merge_pieces(classes, color, red, ended), {&red, &green, &blue},
-                                 {noise, noise, noise});
-      sharpen(cells, bands, result.labels);
-    }
-    // Pixels chose one by one, which leaves specks.
-    Runs<RegionLabel> runs(result.labels, bands);
-    absorb_specks(runs, least_piece(), grid_.cell_area());
-    runs.write(result.labels, bands);
-    ended(RegionStage::borders);
-    result.regions.resize(static_cast<std::size_t>(runs.blob_count()));
-    sum_pixels(result.labels, bands, pixels_, runs.blob_count(), result.regions.data());
-    find_neighbors(runs, result.regions.data());
-    if constexpr (WithDepth) fit_points(runs, bands, *depth_, result.regions.data());
-    ended(RegionStage::statistics);
-    return result;
-  }
-
-  Regions find(const RegionModel& start) const {
-    return find(start, [](RegionStage) {});
-  }
-
- private:
-  /// In cells of a full grid. A Gaussian of fewer says little.
-  static constexpr double piece_cells = 6;
-  /// As a share of white.
-  static constexpr float pixel_noise = 0.02F;
-
-  int least_piece() const {
-    return static_cast<int>(std::ceil(piece_cells / std::sqrt(grid_.cell_weight()) - 0.5));
-  }
-
-  template <class Cue, class Ended>
-  Runs<Label> merge_pieces(const Image<Label>& classes, Cue& cue, const Plane& shape,
-                           const Ended& ended) const {
-    ended(RegionStage::classes);
-    Runs<Label> pieces = find_pieces(classes, least_piece(), shape,
-                                     [&cue](Index a, Index b) { return cue.contrast(a, b); });
-    cue.describe(pieces);
-    ended(RegionStage::pieces);
-    // The number of regions then follows the fineness, roughly.
-    const double limit = 1 / (options_.fineness * options_.fineness);
-    RegionGraph<Cue>(pieces, shape, cue).merge(limit, pieces);
-    ended(RegionStage::merges);
-    return pieces;
-  }
-
-  template <int Channels>
-  void sharpen(const CellRegions<Channels>& cells, const Bands& bands,
-               Image<RegionLabel>& labels) const {
-    const auto decode = [&](int x, int y, int count, float* rows) {
-      pixels_.decode(Index{y} * image_.width() + x, count, rows);
-      if constexpr (WithDepth) {
-        SurfacePlanes<Deferred>::read_nearness(simd_, image_, *depth_, x, y, count,
-                                               rows + nearness_row);
-      }
-    };
-    labels.resize(image_.height(), image_.width());
-    bands.for_each(grid_.y.cells, [&](const Band& band) {
-      Sharpener<Channels> sharpener(simd_, grid_, cells);
-      for (int row = band.first; row < band.last; ++row) sharpener.label(row, decode, labels);
-    });
-  }
-
-  const ImageView& image_;
-  const DepthView* depth_;
-  PixelSource pixels_;
-  RegionOptions options_;
-  SimdLevel simd_;
-  Grid grid_;
+/// A 4-connected set of pixels, with its area, centroid, bounding box and mean color.
+struct Region : LabelStatistics {
+  /// The indices of the regions that share a side of a pixel with this one, in rising order.
+  std::vector<RegionLabel> neighbors;
+  /// The Gaussian of its 3-D points, in meters in the camera's frame. The weight is the number of
+  /// its pixels that have depth. Without any, all is zero.
+  Component<float, 3> points{0, Vector<float, 3>::Zero(), Matrix<float, 3>::Zero()};
 };
 
-}  // namespace detail
+/// The mixtures that proposed an image's borders. They serve only as the start for the next frame,
+/// and their units are not part of the interface.
+struct RegionModel {
+  /// The mixture of colors.
+  Mixture<float, 3> colors;
+  /// The mixture of surface normals, which is learned only with depth.
+  Mixture<float, 3> normals;
+};
 
-/// On video, pass the last frame's `model` as `start`.
-template <class Deferred = void>  // A template, so that only the files that call it compile it.
-Regions segment_regions(const ImageView& image, const RegionOptions& options = {},
-                        const RegionModel& start = {}) {
-  return detail::RegionFinder<false, Deferred>(image, nullptr, options).find(start);
-}
+/// The result of segment_regions().
+struct Regions {
+  /// Each pixel's index in `regions`. A pixel has no_region if it is ignored, or if one of its
+  /// values is NaN or beyond ±10¹².
+  Image<RegionLabel> labels;
+  /// The regions, in the raster order of their first pixels.
+  std::vector<Region> regions;
+  /// The `start` for the next frame of a video.
+  RegionModel model;
+};
 
-/// Also parts regions at jumps in depth and at creases. `depth` must be registered to `image`.
-template <class Deferred = void>
-Regions segment_regions(const ImageView& image, const DepthView& depth,
-                        const RegionOptions& options = {}, const RegionModel& start = {}) {
-  return detail::RegionFinder<true, Deferred>(image, &depth, options).find(start);
-}
+/// Divides an image into connected regions, by color and texture. The classes of a color mixture
+/// give superpixels, which are merged greedily, and the borders are then refined to the pixel.
+/// @param image The pixels, in any format. White is 255, 65,535 or 1.0, by the format.
+/// @param options The fineness and the number of threads.
+/// @param start On video, the last result's `model`, from which learning then starts. Regions are
+///   still numbered anew in each frame.
+/// @return The label of each pixel, and the statistics and neighbors of each region.
+/// @throws std::invalid_argument If an option is out of range.
+FASTGMM_API Regions segment_regions(const ImageView& image, const RegionOptions& options = {},
+                                    const RegionModel& start = {});
+
+/// Divides an RGB-D image into connected regions, which also end at jumps in depth and at creases.
+/// Where depth is missing, color alone decides.
+/// @param image The pixels, in any format. White is 255, 65,535 or 1.0, by the format.
+/// @param depth The depth of the same pixels. It must be registered to `image`, and have its size.
+/// @param options The fineness and the number of threads.
+/// @param start On video, the last result's `model`, from which learning then starts. Regions are
+///   still numbered anew in each frame.
+/// @return The label of each pixel, and the statistics, neighbors and 3-D Gaussian of each region.
+/// @throws std::invalid_argument If an option is out of range, or the two sizes differ.
+FASTGMM_API Regions segment_regions(const ImageView& image, const DepthView& depth,
+                                    const RegionOptions& options = {},
+                                    const RegionModel& start = {});
 
 }  // namespace fastgmm
+
+#ifndef FASTGMM_COMPILED
+#include "fastgmm/detail/regions/regions_impl.hpp"
+#endif

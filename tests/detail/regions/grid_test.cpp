@@ -63,7 +63,7 @@ TEST_CASE("A cell holds the mean of the usable area under it", "[vision]") {
     return sum / area;
   };
   for (const detail::SimdLevel path : support::paths()) {
-    const detail::Shrunk<1> cells(path, grid, bands, [&](int x, int y, int count, float* row) {
+    const detail::Downsampled<1> cells(path, grid, bands, [&](int x, int y, int count, float* row) {
       for (int i = 0; i < count; ++i) {
         row[i] = usable(x + i, y) ? static_cast<float>(pattern(x + i, y)) : NAN;
       }
@@ -97,13 +97,13 @@ TEST_CASE("A blur is a Gaussian mean, with the edge repeated", "[vision]") {
 TEST_CASE("A flat surface has its own normal everywhere, also beside holes", "[vision]") {
   const double normal[] = {0.36, -0.48, 0.8};
   const auto known = [](int x, int y) { return x % 11 != 5 || y % 7 != 3; };
-  const Plane nearness = plane_of(50, 40, [&](int x, int y) {
+  const Plane inverse_depth = plane_of(50, 40, [&](int x, int y) {
     return known(x, y) ? (normal[0] * (x - 20) / 60 + normal[1] * (y - 25) / 70 + normal[2]) / 2
                        : 0;
   });
   for (const detail::SimdLevel path : support::paths()) {
     const auto found =
-        detail::normals(path, nearness, plane_of(50, 40, known), {60, 20}, {70, 25}, 1);
+        detail::normals(path, inverse_depth, plane_of(50, 40, known), {60, 20}, {70, 25}, 1);
     for (std::size_t c = 0; c < 3; ++c) {
       const auto expected = [&](int x, int y) {
         return known(x, y) ? normal[c] : found[c].row(y)[x];
@@ -118,7 +118,7 @@ TEST_CASE("A patch's area leaves out what the position explains", "[vision]") {
   Eigen::Matrix4d root;
   root << 3, 0, 0, 0, 1, 2, 0, 0, 5, -4, 0.5, 0, 2, 7, 1, 3;
   gaussian.covariance = root * root.transpose();
-  CHECK(detail::Patch<2>::area_of(gaussian) == Approx(2 * std::log(0.5 * 3)));
+  CHECK(detail::RegionGaussian<2>::log_det_of(gaussian) == Approx(2 * std::log(0.5 * 3)));
 }
 
 }  // namespace grid_test

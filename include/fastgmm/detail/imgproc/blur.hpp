@@ -56,8 +56,7 @@ struct BlurPass {
 };
 
 /// `from` must be extended, and `to` another plane of its size. `deviation` is in cells.
-template <class = void>
-void blur(SimdLevel simd, const Plane& from, float deviation, Plane& to) {
+inline void blur(SimdLevel simd, const Plane& from, float deviation, Plane& to) {
   // The taps beyond this many deviations hold about 1% of the weight.
   constexpr float reach = 2.5F;
   const int radius =
@@ -75,8 +74,7 @@ void blur(SimdLevel simd, const Plane& from, float deviation, Plane& to) {
   to.extend();
 }
 
-template <class = void>
-Plane blurred(SimdLevel simd, const Plane& from, float deviation) {
+inline Plane blurred(SimdLevel simd, const Plane& from, float deviation) {
   Plane result(from.width(), from.height());
   blur(simd, from, deviation, result);
   return result;

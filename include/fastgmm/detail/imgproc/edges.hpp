@@ -22,7 +22,7 @@ Plane gradient_length(SimdLevel simd, const std::array<Plane, Count>& planes) {
     }
     at.set(gradient, square_root(sum) * at.all(0.5F));
   };
-  compute(simd, length, gradient);
+  apply_stencil(simd, length, gradient);
   return gradient;
 }
 
@@ -45,7 +45,7 @@ Plane edge_strength(SimdLevel simd, const std::array<Plane, Count>& planes, floa
   const auto relative = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
     at.set(gradient, at.all(2) * at(gradient) / (at(around) + at.all(level)));
   };
-  compute(simd, relative, gradient);
+  apply_stencil(simd, relative, gradient);
   return gradient;
 }
 
@@ -67,23 +67,22 @@ Plane blends(SimdLevel simd, const std::array<Plane, Count>& planes, const Plane
     const auto margin = smaller(agreement, at(edges) - at.all(least));
     at.set(result, if_greater(margin, at.all(0), at.all(1), at.all(0)));
   };
-  compute(simd, test, result);
+  apply_stencil(simd, test, result);
   return result;
 }
 
 /// log2 of `noise` plus the local mean of |sharp - smooth|: how much fine detail is near.
-template <class = void>
-Plane texture(SimdLevel simd, const Plane& sharp, const Plane& smooth, float noise) {
+inline Plane texture(SimdLevel simd, const Plane& sharp, const Plane& smooth, float noise) {
   Plane detail(sharp.width(), sharp.height());
   const auto difference = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
     at.set(detail, magnitude(at(sharp) - at(smooth)));
   };
-  compute(simd, difference, detail);
+  apply_stencil(simd, difference, detail);
   Plane result = blurred(simd, detail, 1);
   const auto logarithm = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
     at.set(result, log2(at(result) + at.all(noise)));
   };
-  compute(simd, logarithm, result);
+  apply_stencil(simd, logarithm, result);
   return result;
 }
 

@@ -10,12 +10,12 @@
 
 namespace fastgmm::detail {
 
-struct StretchSums {
+struct TileSums {
   std::int32_t label;
   int first_lane;
   int last_lane;
   float count;
-  float lanes;
+  float lane_sum;
   float color[3];
 };
 
@@ -36,7 +36,7 @@ struct SumByLabel {
   /// 0 where there is none, and in the padding. They all become 0.
   std::int32_t* labels;
   int count;
-  StretchSums* sums;
+  TileSums* sums;
   int found = 0;
 
   template <class P>

@@ -55,7 +55,7 @@ class Plane {
 
 /// A vector of adjacent cells, whose first is (x, y).
 template <class P>
-struct Cursor {
+struct Stencil {
   int x;
   int y;
   Index offset;
@@ -75,7 +75,7 @@ struct Cursor {
 };
 
 template <class Formula>
-struct PlanePass {
+struct StencilPass {
   using Scalar = float;
 
   const Plane& shape;
@@ -85,16 +85,16 @@ struct PlanePass {
   FASTGMM_INLINE void run() {
     for (int y = 0; y < shape.height(); ++y) {
       for (int x = 0; x < shape.width(); x += P::width) {
-        formula(Cursor<P>{x, y, shape.offset(x, y)});
+        formula(Stencil<P>{x, y, shape.offset(x, y)});
       }
     }
   }
 };
 
-/// Calls `formula(Cursor)` all over the planes that it sets, and then extends them.
+/// Calls `formula(Stencil)` all over the planes that it sets, and then extends them.
 template <class Formula, class... Others>
-void compute(SimdLevel simd, const Formula& formula, Plane& result, Others&... others) {
-  PlanePass<Formula> pass{result, formula};
+void apply_stencil(SimdLevel simd, const Formula& formula, Plane& result, Others&... others) {
+  StencilPass<Formula> pass{result, formula};
   dispatch(simd, pass);
   result.extend();
   (others.extend(), ...);

@@ -4,15 +4,16 @@
 #include <algorithm>
 
 #include "fastgmm/detail/imgproc/downsample.hpp"
-#include "fastgmm/detail/regions/border_choice.hpp"
+#include "fastgmm/detail/kernel/valid_mask.hpp"
+#include "fastgmm/detail/regions/border_classifier.hpp"
 
 namespace fastgmm::detail {
 
 /// A pixel takes its cell's region, unless that cell is on a border. Each thread needs its own.
 template <int Channels>
-class Sharpener {
+class BorderRefiner {
  public:
-  Sharpener(SimdLevel simd, const Grid& grid, const CellRegions<Channels>& cells)
+  BorderRefiner(SimdLevel simd, const Grid& grid, const CellRegions<Channels>& cells)
       : simd_(simd), grid_(grid), cells_(cells) {
     for (int x = 0; x <= grid.x.cells; ++x) columns_.push_back(grid.x.first_pixel(x));
   }
@@ -23,13 +24,13 @@ class Sharpener {
   void label(int row, const Decode& decode, Image<RegionLabel>& labels) {
     prepare(row);
     const GridAxis across = grid_.x;
-    const BorderChoice<Channels>* choices_end = choices_.data() + choices_.size();
-    alignas(64) float rows[nearness_row + row_stride];
+    const BorderClassifier<Channels>* choices_end = choices_.data() + choices_.size();
+    alignas(64) float rows[inverse_depth_row + row_stride];
     for (int y = grid_.y.first_pixel(row); y < grid_.y.first_pixel(row + 1); ++y) {
       RegionLabel* line = &labels(y, 0);
       std::copy_n(plain_.data(), across.pixels, line);
       const float down = grid_.y.place_in(row, y);
-      const BorderChoice<Channels>* choice = choices_.data();
+      const BorderClassifier<Channels>* choice = choices_.data();
       for (int first = 0; first < across.pixels; first += tile_points) {
         const int end = std::min(first + tile_points, across.pixels);
         decode(first, y, end - first, rows);
@@ -66,7 +67,7 @@ class Sharpener {
   Buffer<int> columns_;
   // For one row of cells: each pixel's cell's region, and the cells on a border.
   Buffer<RegionLabel> plain_;
-  Buffer<BorderChoice<Channels>> choices_;
+  Buffer<BorderClassifier<Channels>> choices_;
 };
 
 }  // namespace fastgmm::detail

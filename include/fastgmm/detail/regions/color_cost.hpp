@@ -1,4 +1,4 @@
-// What color says about regions: their pieces, and the cost of merging two.
+// What color says about regions: their superpixels, and the cost of merging two.
 #pragma once
 
 #include "fastgmm/detail/regions/color_features.hpp"
@@ -8,7 +8,6 @@
 namespace fastgmm::detail {
 
 /// A cue for RegionGraph.
-template <class Deferred>
 class ColorCue {
  public:
   struct Border {
@@ -30,7 +29,7 @@ class ColorCue {
         cell_weight_(static_cast<float>(grid.cell_weight())),
         planes_(simd, grid, bands, pixels) {}
 
-  const Shrunk<3>& rgb() const { return planes_.rgb; }
+  const Downsampled<3>& rgb() const { return planes_.rgb; }
 
   /// Each cell's class. `mixture` is where learning starts, and gets the result.
   Image<Label> classify(Mixture<float, 3>& mixture) {
@@ -48,15 +47,15 @@ class ColorCue {
     return steps_per_unit * distance(planes_.colors, a, b);
   }
 
-  void describe(const Runs<Label>& pieces) {
+  void describe(const BlobRuns<Label>& superpixels) {
     // Differences in lightness, a, b and texture that part nothing.
     constexpr std::array<float, 4> noise = {2.5F, 1.2F, 1.2F, 0.3F};
     const auto& [lightness, a, b] = planes_.colors;
-    patches_ =
-        fit_patches<4>(pieces, {&lightness, &a, &b, &planes_.texture}, rgb().coverage, noise);
-    perimeters_.assign(pieces.blob_count(), 0);
-    histograms_.assign(pieces.blob_count(), {});
-    pieces.for_each([&](const auto& run) {
+    patches_ = fit_region_gaussians<4>(superpixels, {&lightness, &a, &b, &planes_.texture},
+                                       rgb().coverage, noise);
+    perimeters_.assign(superpixels.blob_count(), 0);
+    histograms_.assign(superpixels.blob_count(), {});
+    superpixels.for_each([&](const auto& run) {
       for (int x = run.begin; x < run.end; ++x) ++histograms_[run.blob][classes_(run.y, x)];
     });
   }
@@ -116,7 +115,7 @@ class ColorCue {
 
  private:
   /// Over x, y, lightness, a, b and texture.
-  using Look = Gaussian<Patch<4>::dim>;
+  using Look = Gaussian<RegionGaussian<4>::dim>;
   using Histogram = std::array<float, most_classes>;
 
   /// In nats: what a merge may lose, if all its factors are usual.
@@ -168,10 +167,10 @@ class ColorCue {
 
   SimdLevel simd_;
   float cell_weight_;
-  ColorPlanes<Deferred> planes_;
+  ColorFeatures planes_;
   Image<Label> classes_;
   // For each region. A perimeter leaves out the edge of the image.
-  Buffer<Patch<4>> patches_;
+  Buffer<RegionGaussian<4>> patches_;
   Buffer<Histogram> histograms_;
   Buffer<float> perimeters_;
 };

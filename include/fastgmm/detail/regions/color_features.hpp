@@ -4,14 +4,12 @@
 #include "fastgmm/detail/imgproc/edges.hpp"
 #include "fastgmm/detail/pixels/pixel_source.hpp"
 #include "fastgmm/detail/regions/downsampled.hpp"
-#include "fastgmm/detail/regions/holes.hpp"
 
 namespace fastgmm::detail {
 
-template <class Deferred>
-struct ColorPlanes {
+struct ColorFeatures {
   /// In the image's units.
-  Shrunk<3> rgb;
+  Downsampled<3> rgb;
   /// CIELAB times `lab_scale`, slightly blurred.
   std::array<Plane, 3> colors;
   Plane texture;
@@ -20,7 +18,7 @@ struct ColorPlanes {
   Plane fine_edges;
   Plane texture_edges;
 
-  ColorPlanes(SimdLevel simd, const Grid& grid, const Bands& bands, const PixelSource& pixels)
+  ColorFeatures(SimdLevel simd, const Grid& grid, const Bands& bands, const PixelSource& pixels)
       : rgb(simd, grid, bands, [&](int x, int y, int count, float* rows) {
           pixels.decode(Index{y} * grid.x.pixels + x, count, rows);
         }) {

@@ -7,11 +7,10 @@
 namespace fastgmm::detail {
 
 /// A cue for RegionGraph that adds to a ColorCue. Where depth is missing, color alone decides.
-template <class Deferred>
-class SurfaceCue {
+class DepthCue {
  public:
   struct Border {
-    typename ColorCue<Deferred>::Border color;
+    ColorCue::Border color;
     // The length with depth on both sides, the part of that which is a jump, and its creases.
     float seen = 0;
     float jumps = 0;
@@ -25,14 +24,14 @@ class SurfaceCue {
     }
   };
 
-  SurfaceCue(SimdLevel simd, const Grid& grid, const Bands& bands, const ImageView& image,
-             const DepthView& depth, ColorCue<Deferred>& color)
+  DepthCue(SimdLevel simd, const Grid& grid, const Bands& bands, const ImageView& image,
+           const DepthView& depth, ColorCue& color)
       : simd_(simd),
         color_(color),
         cell_weight_(grid.cell_weight()),
         planes_(simd, grid, bands, image, depth) {}
 
-  const Plane& nearness() const { return planes_.nearness; }
+  const Plane& inverse_depth() const { return planes_.inverse_depth; }
 
   /// A class for each pair of a color's class and a normal's. A cell at a jump is left on its own,
   /// to join the side that it is most like.
@@ -46,7 +45,7 @@ class SurfaceCue {
         Label& own = classes(y, x);
         if (colors(y, x) >= blend_class) {
           own = colors(y, x);
-        } else if (own == no_label && nearness().row(y)[x] > 0) {
+        } else if (own == no_label && inverse_depth().row(y)[x] > 0) {
           own = alternating(lone_class, x, y);
         } else {
           own = static_cast<Label>(std::min<int>(own, most_classes) * most_classes + colors(y, x));
@@ -64,17 +63,18 @@ class SurfaceCue {
            steps_per_radian * (distance(planes_.normals, a, b) + planes_.jump_size(a, b));
   }
 
-  void describe(const Runs<Label>& pieces) {
-    color_.describe(pieces);
-    places_ = fit_patches<1>(pieces, {&nearness()}, planes_.inner, {planes_.nearness_noise});
+  void describe(const BlobRuns<Label>& superpixels) {
+    color_.describe(superpixels);
+    places_ = fit_region_gaussians<1>(superpixels, {&inverse_depth()}, planes_.inner,
+                                      {planes_.inverse_depth_noise});
     const auto& [x, y, z] = planes_.normals;
-    facings_ = fit_patches<3>(pieces, {&x, &y, &z}, planes_.inner,
-                              {normal_noise, normal_noise, normal_noise});
+    facings_ = fit_region_gaussians<3>(superpixels, {&x, &y, &z}, planes_.inner,
+                                       {normal_noise, normal_noise, normal_noise});
   }
 
   Border contact(int a, int b, Index cell, Index other) {
     const auto color = color_.contact(a, b, cell, other);
-    if (nearness()[cell] <= 0 || nearness()[other] <= 0) return {color};
+    if (inverse_depth()[cell] <= 0 || inverse_depth()[other] <= 0) return {color};
     const float crease = (planes_.creases[cell] + planes_.creases[other]) / 2;
     if (planes_.jump_size(cell, other) > 1) return {color, 1, 1, crease + jump_crease};
     return {color, 1, 0, crease};
@@ -122,12 +122,12 @@ class SurfaceCue {
   static constexpr double usual_loss = 75;
 
   SimdLevel simd_;
-  ColorCue<Deferred>& color_;
+  ColorCue& color_;
   double cell_weight_;
-  SurfacePlanes<Deferred> planes_;
+  DepthFeatures planes_;
   // For each region: the plane that it lies in, and its normals.
-  Buffer<Patch<1>> places_;
-  Buffer<Patch<3>> facings_;
+  Buffer<RegionGaussian<1>> places_;
+  Buffer<RegionGaussian<3>> facings_;
 };
 
 }  // namespace fastgmm::detail

@@ -5,18 +5,16 @@
 #include "fastgmm/detail/imgproc/inverse_depth.hpp"
 #include "fastgmm/detail/imgproc/normals.hpp"
 #include "fastgmm/detail/regions/downsampled.hpp"
-#include "fastgmm/detail/regions/holes.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 
 namespace fastgmm::detail {
 
-template <class Deferred>
-struct SurfacePlanes {
+struct DepthFeatures {
   /// In 1 / m, which is 2.5 mm at 1 m and 1 cm at 2 m: the error of a Kinect or a RealSense.
-  static constexpr float nearness_noise = 0.0025F;
+  static constexpr float inverse_depth_noise = 0.0025F;
 
   /// 0 where depth is missing.
-  Plane nearness;
+  Plane inverse_depth;
   Plane least_jumps;
   /// Positive for cells that have depth and are at no jump.
   Plane inner;
@@ -24,33 +22,33 @@ struct SurfacePlanes {
   /// The edge strength of the normals.
   Plane creases;
 
-  SurfacePlanes(SimdLevel simd, const Grid& grid, const Bands& bands, const ImageView& image,
+  DepthFeatures(SimdLevel simd, const Grid& grid, const Bands& bands, const ImageView& image,
                 const DepthView& depth)
       : inner(grid.plane()) {
-    const Shrunk<1> cells(simd, grid, bands, [&](int x, int y, int count, float* row) {
-      read_nearness(simd, image, depth, x, y, count, row);
+    const Downsampled<1> cells(simd, grid, bands, [&](int x, int y, int count, float* row) {
+      read_inverse_depth(simd, image, depth, x, y, count, row);
     });
     const Pinhole x = pinhole(grid.x, depth.intrinsics().fx, depth.intrinsics().cx);
     const Pinhole y = pinhole(grid.y, depth.intrinsics().fy, depth.intrinsics().cy);
-    least_jumps = detail::least_jumps(simd, cells.means[0], 2 * nearness_noise,
+    least_jumps = detail::least_jumps(simd, cells.means[0], 2 * inverse_depth_noise,
                                       steepest_slope / std::min(x.focal_length, y.focal_length));
-    nearness = settle_jumps(simd, cells.means[0], cells.coverage, least_jumps, inner);
-    normals = detail::normals(simd, nearness, inner, x, y, normal_blur);
-    fill_holes(nearness, normals);
+    inverse_depth = settle_jumps(simd, cells.means[0], cells.coverage, least_jumps, inner);
+    normals = detail::normals(simd, inverse_depth, inner, x, y, normal_blur);
+    fill_holes(inverse_depth, normals);
     creases = edge_strength(simd, normals, surround, bend_noise);
   }
 
   /// Above 1 for a jump between the cells at two offsets.
   float jump_size(Index a, Index b) const {
     using One = Pack<float, 1>;
-    return detail::jump_size(One{nearness[a]}, One{nearness[b]}, One{least_jumps[a]},
+    return detail::jump_size(One{inverse_depth[a]}, One{inverse_depth[b]}, One{least_jumps[a]},
                              One{least_jumps[b]})
         .lanes;
   }
 
   /// NaN where depth is missing or the image is ignored. `row` is a tile's.
-  static void read_nearness(SimdLevel simd, const ImageView& image, const DepthView& depth, int x,
-                            int y, int count, float* row) {
+  static void read_inverse_depth(SimdLevel simd, const ImageView& image, const DepthView& depth,
+                                 int x, int y, int count, float* row) {
     DepthAccess::reader(depth).read(x, y, count, row);
     std::fill(row + count, row + padded(count), 0.0F);
     const PixelLayout& layout = ImageAccess::layout(image);

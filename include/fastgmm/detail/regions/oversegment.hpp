@@ -1,4 +1,4 @@
-// The first step to regions: the connected pieces of a mixture's classes.
+// The first step to regions: the connected superpixels of a mixture's classes.
 #pragma once
 
 #include "fastgmm/detail/regions/cell_classes.hpp"
@@ -6,8 +6,8 @@
 
 namespace fastgmm::detail {
 
-// Classes that alternate like a chessboard, so that each such cell starts as a piece of its own. A
-// blend also has no area, or the blends along a sharp edge would make a region.
+// Classes that alternate like a chessboard, so that each such cell starts as a superpixel of its
+// own. A blend also has no area, or the blends along a sharp edge would make a region.
 inline constexpr Label lone_class = no_label - 4;
 inline constexpr Label blend_class = no_label - 2;
 
@@ -24,28 +24,28 @@ inline void mark_blends(const Plane& blends, Image<Label>& classes) {
   }
 }
 
-/// The connected pieces of `classes`. Those under `min_area` are joined to their neighbors, across
-/// the weakest contrast first. `contrast(a, b)` compares the cells at two offsets of `shape`, and
-/// counts in steps of 1, up to about a thousand.
+/// The connected superpixels of `classes`. Those under `min_area` are joined to their neighbors,
+/// across the weakest contrast first. `contrast(a, b)` compares the cells at two offsets of
+/// `shape`, and counts in steps of 1, up to about a thousand.
 template <class Contrast>
-Runs<Label> find_pieces(const Image<Label>& classes, int min_area, const Plane& shape,
-                        const Contrast& contrast) {
+BlobRuns<Label> find_superpixels(const Image<Label>& classes, int min_area, const Plane& shape,
+                                 const Contrast& contrast) {
   struct Link {
     int a;
     int b;
     int level;
   };
   constexpr int levels = 1024;
-  Runs<Label> pieces(classes);
+  BlobRuns<Label> superpixels(classes);
   Buffer<int> areas;
-  areas.assign(pieces.blob_count(), 0);
-  pieces.for_each(
+  areas.assign(superpixels.blob_count(), 0);
+  superpixels.for_each(
       [&](const auto& run) { areas[run.blob] += run.label < blend_class ? run.length() : 0; });
-  SmallBlobs small(std::move(areas), min_area);
+  SmallComponents small(std::move(areas), min_area);
   Buffer<Link> links;
   links.reserve(2 * classes.size());
   int starts[levels + 1] = {};
-  pieces.for_each_contact([&](const Contact& contact) {
+  superpixels.for_each_contact([&](const Contact& contact) {
     if (!small.concerns(contact.a, contact.b)) return;
     const Index cell = shape.offset(contact.x + contact.length / 2, contact.y);
     const float value = contrast(cell, cell - contact.step(shape.stride()));
@@ -59,8 +59,8 @@ Runs<Label> find_pieces(const Image<Label>& classes, int min_area, const Plane& 
   order.resize(links.size());
   for (int i = 0; i < links.size(); ++i) order[starts[links[i].level]++] = i;
   for (const int i : order) small.offer(links[i].a, links[i].b);
-  pieces.unite(small.sets());
-  return pieces;
+  superpixels.unite(small.sets());
+  return superpixels;
 }
 
 }  // namespace fastgmm::detail

@@ -7,42 +7,42 @@
 #include <cstring>
 
 #include "fastgmm/detail/model/moment_match.hpp"
+#include "fastgmm/detail/regions/blob_runs.hpp"
 #include "fastgmm/detail/regions/grid.hpp"
-#include "fastgmm/detail/regions/run_length.hpp"
 
 namespace fastgmm::detail {
 
 inline constexpr int position_axes = 2;
 
 /// The axes are x, y and then the values; the weight counts cells. Its area is that of the values
-/// given the position, so a value that changes evenly across a region, as shading or the nearness
-/// of a plane does, costs nothing.
+/// given the position, so a value that changes evenly across a region, as shading or the
+/// inverse_depth of a plane does, costs nothing.
 template <int Values>
-struct Patch {
+struct RegionGaussian {
   static constexpr int dim = position_axes + Values;
 
   Gaussian<dim> gaussian;
   /// The log-determinant of the values' covariance, given the position.
   double area = 0;
 
-  void absorb(const Patch& other) {
+  void absorb(const RegionGaussian& other) {
     merge(gaussian, other.gaussian, gaussian);
-    area = area_of(gaussian);
+    area = log_det_of(gaussian);
   }
 
   /// The log-likelihood that a merge loses, in nats.
-  double loss(const Patch& other) const {
+  double loss(const RegionGaussian& other) const {
     if (gaussian.weight == 0 || other.gaussian.weight == 0) return 0;
     Gaussian<dim> both;
     merge(gaussian, other.gaussian, both);
-    const double merged = area_of(both);
+    const double merged = log_det_of(both);
     return std::max(
         0.0,
         (gaussian.weight * (merged - area) + other.gaussian.weight * (merged - other.area)) / 2);
   }
 
   /// After elimination of the position, the pivots multiply to the determinant.
-  static double area_of(const Gaussian<dim>& gaussian) {
+  static double log_det_of(const Gaussian<dim>& gaussian) {
     double rest[dim][dim];
     std::memcpy(rest, gaussian.covariance.data(), sizeof rest);
     double determinant = 1;
@@ -62,20 +62,21 @@ struct Patch {
   }
 };
 
-/// Each piece's patch, over its cells where `known` is positive. `noise` holds the standard
+/// Each superpixel's patch, over its cells where `known` is positive. `noise` holds the standard
 /// deviation that is added to each value.
 template <int Values>
-Buffer<Patch<Values>> fit_patches(const Runs<Label>& pieces,
-                                  const std::array<const Plane*, Values>& planes,
-                                  const Plane& known, const std::array<float, Values>& noise) {
+Buffer<RegionGaussian<Values>> fit_region_gaussians(const BlobRuns<Label>& superpixels,
+                                                    const std::array<const Plane*, Values>& planes,
+                                                    const Plane& known,
+                                                    const std::array<float, Values>& noise) {
   // Products of 1, x, y and the values.
-  constexpr int terms = 1 + Patch<Values>::dim;
+  constexpr int terms = 1 + RegionGaussian<Values>::dim;
   struct Sums {
     double products[terms][terms] = {};
   };
   Buffer<Sums> sums;
-  sums.resize(pieces.blob_count());
-  pieces.for_each([&](const auto& run) {
+  sums.resize(superpixels.blob_count());
+  superpixels.for_each([&](const auto& run) {
     auto& products = sums[run.blob].products;
     for (int x = run.begin; x < run.end; ++x) {
       const Index cell = known.offset(x, run.y);
@@ -91,13 +92,13 @@ Buffer<Patch<Values>> fit_patches(const Runs<Label>& pieces,
     }
   });
 
-  // Keeps a piece of a few cells from claiming a slope.
+  // Keeps a superpixel of a few cells from claiming a slope.
   constexpr float position_noise = 2;
-  Buffer<Patch<Values>> patches;
+  Buffer<RegionGaussian<Values>> patches;
   patches.resize(sums.size());
-  for (int piece = 0; piece < sums.size(); ++piece) {
-    const auto& products = sums[piece].products;
-    auto& [weight, mean, covariance] = patches[piece].gaussian;
+  for (int superpixel = 0; superpixel < sums.size(); ++superpixel) {
+    const auto& products = sums[superpixel].products;
+    auto& [weight, mean, covariance] = patches[superpixel].gaussian;
     weight = products[0][0];
     const double scale = 1 / std::max(weight, 1.0);
     for (int i = 0; i < terms - 1; ++i) {
@@ -109,7 +110,7 @@ Buffer<Patch<Values>> fit_patches(const Runs<Label>& pieces,
           i < position_axes ? position_noise : noise[static_cast<std::size_t>(i - position_axes)];
       covariance(i, i) += added * added;
     }
-    patches[piece].area = Patch<Values>::area_of(patches[piece].gaussian);
+    patches[superpixel].area = RegionGaussian<Values>::log_det_of(patches[superpixel].gaussian);
   }
   return patches;
 }

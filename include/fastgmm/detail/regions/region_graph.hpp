@@ -3,23 +3,26 @@
 
 #include <algorithm>
 
+#include "fastgmm/detail/regions/blob_runs.hpp"
 #include "fastgmm/detail/regions/grid.hpp"
-#include "fastgmm/detail/regions/run_length.hpp"
 
 namespace fastgmm::detail {
 
-/// `Cue` knows the regions, which start as the pieces. It has:
+/// `Cue` knows the regions, which start as the superpixels. It has:
 /// - `Border`: sums along a border, with `+=`;
-/// - `contact(a, b, cell, other_cell)`: the border of two adjacent cells, in pieces a and b;
+/// - `contact(a, b, cell, other_cell)`: the border of two adjacent cells, in superpixels a and b;
 /// - `cost(a, b, border)` of a merge, and `absorb(a, b, border)`, which makes it.
 template <class Cue>
 class RegionGraph {
  public:
-  RegionGraph(const Runs<Label>& pieces, const Plane& shape, Cue& cue)
-      : cue_(cue), sets_(pieces.blob_count()), areas_(pieces.areas()), priced_areas_(areas_) {
-    links_of_.resize(pieces.blob_count());
-    link_to_.assign(pieces.blob_count(), -1);
-    pieces.for_each_contact([&](const Contact& contact) {
+  RegionGraph(const BlobRuns<Label>& superpixels, const Plane& shape, Cue& cue)
+      : cue_(cue),
+        sets_(superpixels.blob_count()),
+        areas_(superpixels.areas()),
+        priced_areas_(areas_) {
+    links_of_.resize(superpixels.blob_count());
+    link_to_.assign(superpixels.blob_count(), -1);
+    superpixels.for_each_contact([&](const Contact& contact) {
       auto& border = link_between(contact.a, contact.b).border;
       const Index first = shape.offset(contact.x, contact.y);
       for (Index cell = first; cell < first + contact.length; ++cell) {
@@ -28,8 +31,8 @@ class RegionGraph {
     });
   }
 
-  /// Merges until every pair costs more than `limit`, and renumbers `pieces` as the regions.
-  void merge(double limit, Runs<Label>& pieces) {
+  /// Merges until every pair costs more than `limit`, and renumbers `superpixels` as the regions.
+  void merge(double limit, BlobRuns<Label>& superpixels) {
     limit_ = limit;
     for (int link = 0; link < links_.count(); ++link) price(link);
     while (!offers_.empty()) {
@@ -44,7 +47,7 @@ class RegionGraph {
         price(offer.link);
       }
     }
-    pieces.unite(sets_);
+    superpixels.unite(sets_);
   }
 
  private:

@@ -4,49 +4,52 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
+#include "fastgmm/detail/pixels/label_moments.hpp"
+#include "fastgmm/detail/regions/blob_runs.hpp"
 #include "fastgmm/vision/depth_view.hpp"
-#include "fastgmm/vision/region.hpp"
 
 namespace fastgmm::detail {
 
-/// Sets each region's LabelStatistics.
-template <class Value>
-void sum_pixels(const Image<Value>& labels, const Bands& bands, const PixelSource& pixels,
-                int region_count, Region* regions) {
+inline Buffer<LabelMoments> region_moments(const Image<RegionLabel>& labels, int region_count,
+                                           const Bands& bands, const PixelSource& pixels) {
   const int height = pixels.image().height();
-  Buffer<Buffer<LabelSums>> of_band;
+  Buffer<Buffer<LabelMoments>> of_band;
   of_band.resize(bands.count(height));
   bands.for_each(height, [&](const Band& band) {
-    of_band[band.index].resize(region_count);
-    sum_rows(labels, pixels, band.first, band.last, of_band[band.index].data());
+    add_label_moments(labels, pixels, band.first, band.last,
+                      of_band[band.index].resize(region_count));
   });
-  for (int region = 0; region < region_count; ++region) {
-    LabelSums total;
-    for (const Buffer<LabelSums>& sums : of_band) total.add(sums[region]);
-    static_cast<LabelStatistics&>(regions[region]) = total.statistics();
+  Buffer<LabelMoments> totals;
+  totals.resize(region_count);
+  for (const Buffer<LabelMoments>& moments : of_band) {
+    for (int region = 0; region < region_count; ++region) totals[region].add(moments[region]);
   }
+  return totals;
 }
 
-template <class Value>
-void find_neighbors(const Runs<Value>& runs, Region* regions) {
-  const auto note = [regions](int region, int neighbor) {
-    auto& known = regions[region].neighbors;
+/// Returns the regions that each region touches, in rising order.
+inline Buffer<std::vector<RegionLabel>> region_neighbors(const BlobRuns<RegionLabel>& regions) {
+  Buffer<std::vector<RegionLabel>> neighbors;
+  neighbors.resize(regions.blob_count());
+  const auto add = [&neighbors](int region, int neighbor) {
+    auto& list = neighbors[region];
     const auto label = static_cast<RegionLabel>(neighbor);
-    // Most contacts repeat a recent one. The other repeats go at the end.
+    // Most contacts repeat a recent one. The other duplicates are removed at the end.
     constexpr std::ptrdiff_t recent = 8;
-    const auto from = known.end() - std::min(recent, known.end() - known.begin());
-    if (std::find(from, known.end(), label) == known.end()) known.push_back(label);
+    const auto from = list.end() - std::min(recent, list.end() - list.begin());
+    if (std::find(from, list.end(), label) == list.end()) list.push_back(label);
   };
-  runs.for_each_contact([&](const Contact& contact) {
-    note(contact.a, contact.b);
-    note(contact.b, contact.a);
+  regions.for_each_contact([&](const Contact& contact) {
+    add(contact.a, contact.b);
+    add(contact.b, contact.a);
   });
-  for (int region = 0; region < runs.blob_count(); ++region) {
-    auto& known = regions[region].neighbors;
-    std::sort(known.begin(), known.end());
-    known.erase(std::unique(known.begin(), known.end()), known.end());
+  for (auto& list : neighbors) {
+    std::sort(list.begin(), list.end());
+    list.erase(std::unique(list.begin(), list.end()), list.end());
   }
+  return neighbors;
 }
 
 /// A point is z (u, v, 1), and v is constant along a run, so a run needs only these sums.
@@ -83,9 +86,10 @@ struct PointSums {
     }
   }
 
-  /// Leaves `points` as it is if there are none.
-  void write(Component<float, 3>& points) const {
-    if (count == 0) return;
+  /// Without any point, the result is all zero.
+  Component<float, 3> gaussian() const {
+    Component<float, 3> points{0, Vector<float, 3>::Zero(), Matrix<float, 3>::Zero()};
+    if (count == 0) return points;
     points.weight = static_cast<float>(count);
     for (int i = 0; i < 3; ++i) {
       points.mean(i) = static_cast<float>(first[i] / count);
@@ -95,12 +99,13 @@ struct PointSums {
             static_cast<float>(i == j ? std::max(moment, 0.0) : moment);
       }
     }
+    return points;
   }
 };
 
-template <class Value>
-void fit_points(const Runs<Value>& runs, const Bands& bands, const DepthView& depth,
-                Region* regions) {
+/// Returns the Gaussian of each region's 3-D points. Its weight is their number.
+inline Buffer<Component<float, 3>> region_points(const BlobRuns<RegionLabel>& runs,
+                                                 const Bands& bands, const DepthView& depth) {
   const Intrinsics& camera = depth.intrinsics();
   Buffer<double> u;
   for (int x = 0; x < depth.width(); ++x) u.push_back((x - camera.cx) / camera.fx);
@@ -123,7 +128,9 @@ void fit_points(const Runs<Value>& runs, const Bands& bands, const DepthView& de
   runs.for_each([&](const auto& run) {
     sums[run.blob].add(of_run[run.index], (run.y - camera.cy) / camera.fy);
   });
-  for (int region = 0; region < sums.size(); ++region) sums[region].write(regions[region].points);
+  Buffer<Component<float, 3>> gaussians;
+  for (const PointSums& region : sums) gaussians.push_back(region.gaussian());
+  return gaussians;
 }
 
 }  // namespace fastgmm::detail

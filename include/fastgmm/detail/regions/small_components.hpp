@@ -5,14 +5,14 @@
 #include <cmath>
 #include <utility>
 
-#include "fastgmm/detail/regions/run_length.hpp"
+#include "fastgmm/detail/regions/blob_runs.hpp"
 
 namespace fastgmm::detail {
 
 /// Joins blobs under `min_area` to blobs that they touch, until they are no longer under it.
-class SmallBlobs {
+class SmallComponents {
  public:
-  SmallBlobs(Buffer<int> areas, int min_area)
+  SmallComponents(Buffer<int> areas, int min_area)
       : areas_(std::move(areas)), sets_(areas_.size()), min_area_(min_area) {}
 
   /// Judged before any `offer`, this is whether one could join the pair.
@@ -37,7 +37,7 @@ class SmallBlobs {
 /// The blobs' areas. Of the blobs that share a label, all but the largest first lose half a cell
 /// all around, so that nothing is left of a streak along a border.
 template <class Value>
-Buffer<int> solid_areas(const Runs<Value>& runs, double cell_side) {
+Buffer<int> solid_areas(const BlobRuns<Value>& runs, double cell_side) {
   Buffer<int> areas = runs.areas();
   Buffer<int> perimeters;
   perimeters.assign(areas.size(), 0);
@@ -63,9 +63,9 @@ Buffer<int> solid_areas(const Runs<Value>& runs, double cell_side) {
 /// Each blob of fewer than `min_cells` solid cells, of `cell_area` pixels, joins one that it
 /// touches.
 template <class Value>
-void absorb_specks(Runs<Value>& runs, int min_cells, double cell_area) {
-  SmallBlobs specks(solid_areas(runs, std::sqrt(cell_area)),
-                    static_cast<int>(min_cells * cell_area));
+void merge_small_components(BlobRuns<Value>& runs, int min_cells, double cell_area) {
+  SmallComponents specks(solid_areas(runs, std::sqrt(cell_area)),
+                         static_cast<int>(min_cells * cell_area));
   runs.for_each_contact([&](const Contact& contact) { specks.offer(contact.a, contact.b); });
   runs.unite(specks.sets());
 }

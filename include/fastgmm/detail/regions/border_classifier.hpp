@@ -5,12 +5,12 @@
 #include <array>
 #include <limits>
 
+#include "fastgmm/detail/regions/blob_runs.hpp"
 #include "fastgmm/detail/regions/grid.hpp"
-#include "fastgmm/detail/regions/run_length.hpp"
 
 namespace fastgmm::detail {
 
-/// Each cell's region, and how it looks. The channels are R, G, B and perhaps nearness.
+/// Each cell's region, and how it looks. The channels are R, G, B and perhaps inverse_depth.
 template <int Channels>
 struct CellRegions {
   using Values = std::array<float, Channels>;
@@ -21,7 +21,7 @@ struct CellRegions {
   Image<RegionLabel> labels;
   Image<bool> on_border;
 
-  CellRegions(const Runs<Label>& regions, const std::array<const Plane*, Channels>& looks,
+  CellRegions(const BlobRuns<Label>& regions, const std::array<const Plane*, Channels>& looks,
               const Values& least_deviations)
       : planes(looks), noise(least_deviations) {
     regions.write(labels);
@@ -35,15 +35,15 @@ struct CellRegions {
 };
 
 // In a tile of pixels, after the colors comes the row that `mask_invalid` marks, and then the
-// nearness.
+// inverse_depth.
 inline constexpr Index usable_row = 3 * row_stride;
-inline constexpr Index nearness_row = 4 * row_stride;
+inline constexpr Index inverse_depth_row = 4 * row_stride;
 
 /// A pixel chooses by how the regions look nearby, and by where they lie.
 template <int Channels>
-class BorderChoice {
+class BorderClassifier {
  public:
-  BorderChoice(const CellRegions<Channels>& cells, int column, int row) : column_(column) {
+  BorderClassifier(const CellRegions<Channels>& cells, int column, int row) : column_(column) {
     find_candidates(cells.labels, row);
     find_looks(cells, row);
   }
@@ -52,7 +52,7 @@ class BorderChoice {
 
   /// `pixel` is a lane of a tile, and lies `across` and `down` from the cell's center, in cells.
   RegionLabel choose(const float* pixel, float across, float down) const {
-    // The squared distance in nearness to a region that has no depth here.
+    // The squared distance in inverse_depth to a region that has no depth here.
     constexpr float unseen = 9;
     RegionLabel best = candidates_[0].region;
     float least = std::numeric_limits<float>::max();
@@ -63,10 +63,10 @@ class BorderChoice {
       FASTGMM_UNROLL
       for (std::size_t c = 0; c < Channels; ++c) {
         const float value =
-            pixel[c == nearness ? nearness_row : static_cast<Index>(c) * row_stride];
-        if (c == nearness && !is_finite(value)) continue;
+            pixel[c == inverse_depth ? inverse_depth_row : static_cast<Index>(c) * row_stride];
+        if (c == inverse_depth && !is_finite(value)) continue;
         const float gap = value - candidate.mean[c];
-        cost += c == nearness && candidate.weight[c] == 0 ? unseen : gap * gap * precision_[c];
+        cost += c == inverse_depth && candidate.weight[c] == 0 ? unseen : gap * gap * precision_[c];
       }
       best = cost < least ? candidate.region : best;
       least = std::min(least, cost);
@@ -82,7 +82,7 @@ class BorderChoice {
   static constexpr float place_weight = 8;
   /// More regions seldom meet at one cell.
   static constexpr int most_candidates = 4;
-  static constexpr std::size_t nearness = 3;
+  static constexpr std::size_t inverse_depth = 3;
 
   struct Candidate {
     RegionLabel region;
@@ -143,7 +143,7 @@ class BorderChoice {
         FASTGMM_UNROLL
         for (std::size_t c = 0; c < Channels; ++c) {
           const float value = (*cells.planes[c])[cell];
-          if (c == nearness && value <= 0) continue;
+          if (c == inverse_depth && value <= 0) continue;
           candidate->weight[c] += weight;
           candidate->mean[c] += weight * (value - center[c]);
           squares[c] += weight * (value - center[c]) * (value - center[c]);
