@@ -102,8 +102,8 @@ TEST_CASE("A flat surface has its own normal everywhere, also beside holes", "[v
                        : 0;
   });
   for (const detail::SimdLevel path : support::paths()) {
-    const auto found =
-        detail::normals(path, inverse_depth, plane_of(50, 40, known), {60, 20}, {70, 25}, 1);
+    const auto found = detail::surface_normals(path, inverse_depth, plane_of(50, 40, known),
+                                               {60, 20}, {70, 25}, 1);
     for (std::size_t c = 0; c < 3; ++c) {
       const auto expected = [&](int x, int y) {
         return known(x, y) ? normal[c] : found[c].row(y)[x];
@@ -118,7 +118,7 @@ TEST_CASE("A patch's area leaves out what the position explains", "[vision]") {
   Eigen::Matrix4d root;
   root << 3, 0, 0, 0, 1, 2, 0, 0, 5, -4, 0.5, 0, 2, 7, 1, 3;
   gaussian.covariance = root * root.transpose();
-  CHECK(detail::RegionGaussian<2>::log_det_of(gaussian) == Approx(2 * std::log(0.5 * 3)));
+  CHECK(detail::RegionGaussian<2>::conditional_log_det(gaussian) == Approx(2 * std::log(0.5 * 3)));
 }
 
 }  // namespace grid_test

@@ -1,4 +1,4 @@
-// Gaussian blur of a plane, whose edge repeats.
+// Separable Gaussian blur of a plane, with a replicated border.
 #pragma once
 
 #include <array>
@@ -9,21 +9,22 @@ namespace fastgmm::detail {
 
 struct BlurPass {
   using Scalar = float;
-  static constexpr int longest_radius = lane_group;
+  static constexpr int max_radius = lane_group;
 
   const Plane& from;
   Plane& to;
   int radius;
-  /// By distance from the center.
-  std::array<float, longest_radius + 1> taps;
-  /// One row, with room for the radius on both sides.
+  /// The kernel's weights, by distance from its center.
+  std::array<float, max_radius + 1> taps;
+  /// Holds one row between the vertical and the horizontal pass, with room for the radius on both
+  /// sides.
   float* line;
 
   template <class P>
   FASTGMM_INLINE void run() {
     const int width = from.width();
-    const float* before[longest_radius + 1];
-    const float* after[longest_radius + 1];
+    const float* before[max_radius + 1];
+    const float* after[max_radius + 1];
     for (int y = 0; y < from.height(); ++y) {
       for (int i = 0; i <= radius; ++i) {
         before[i] = from.row(std::max(y - i, 0));
@@ -37,7 +38,7 @@ struct BlurPass {
   }
 
  private:
-  /// Two vectors at a time, so that neither sum waits for itself.
+  /// Two independent sums hide the latency of the additions.
   template <class P, class Before, class After>
   FASTGMM_INLINE void convolve(const Before& before, const After& after, float* result) const {
     for (int x = 0; x < from.width(); x += 2 * P::width) {
@@ -55,18 +56,18 @@ struct BlurPass {
   }
 };
 
-/// `from` must be extended, and `to` another plane of its size. `deviation` is in cells.
-inline void blur(SimdLevel simd, const Plane& from, float deviation, Plane& to) {
-  // The taps beyond this many deviations hold about 1% of the weight.
-  constexpr float reach = 2.5F;
+/// `from` must be extended, and `to` another plane of its size. `sigma` is in cells.
+inline void blur(SimdLevel simd, const Plane& from, float sigma, Plane& to) {
+  // The taps beyond this many sigmas hold about 1% of the weight.
+  constexpr float truncation = 2.5F;
   const int radius =
-      std::clamp(static_cast<int>(std::lround(reach * deviation)), 1, BlurPass::longest_radius);
+      std::clamp(static_cast<int>(std::lround(truncation * sigma)), 1, BlurPass::max_radius);
   Buffer<float> line;
-  line.assign(from.stride() + 2 * BlurPass::longest_radius, 0);
-  BlurPass pass{from, to, radius, {}, line.data() + BlurPass::longest_radius};
+  line.assign(from.stride() + 2 * BlurPass::max_radius, 0);
+  BlurPass pass{from, to, radius, {}, line.data() + BlurPass::max_radius};
   float total = -1;
   for (std::size_t i = 0; i <= static_cast<std::size_t>(radius); ++i) {
-    pass.taps[i] = std::exp(-static_cast<float>(i * i) / (2 * deviation * deviation));
+    pass.taps[i] = std::exp(-static_cast<float>(i * i) / (2 * sigma * sigma));
     total += 2 * pass.taps[i];
   }
   for (float& tap : pass.taps) tap /= total;
@@ -74,9 +75,9 @@ inline void blur(SimdLevel simd, const Plane& from, float deviation, Plane& to) 
   to.extend();
 }
 
-inline Plane blurred(SimdLevel simd, const Plane& from, float deviation) {
+inline Plane blurred(SimdLevel simd, const Plane& from, float sigma) {
   Plane result(from.width(), from.height());
-  blur(simd, from, deviation, result);
+  blur(simd, from, sigma, result);
   return result;
 }
 

@@ -1,4 +1,5 @@
-// Color conversions on the three rows of a tile.
+// Conversions from YUV to RGB, and from RGB to CIELAB and chromaticity. They work in place on a
+// tile, which has one row for each channel.
 #pragma once
 
 #include <array>
@@ -9,7 +10,7 @@
 
 namespace fastgmm::detail {
 
-/// ITU-R BT.601, in fixed point.
+/// The coefficients of ITU-R BT.601's conversion to RGB, in fixed point.
 struct YuvMatrix {
   static constexpr int bits = 20;
   static constexpr std::int32_t fixed(double value) {
@@ -32,7 +33,7 @@ inline constexpr YuvMatrix full_yuv{0,
                                     YuvMatrix::fixed(0.714136),
                                     YuvMatrix::fixed(1.772)};
 
-/// From rows of Y, U and V to rows of R, G and B, each of them a whole number up to 255.
+/// Converts rows of Y, U and V to rows of R, G and B. All values are whole numbers up to 255.
 struct ConvertYuv {
   using Scalar = float;
 
@@ -66,7 +67,7 @@ struct ConvertYuv {
   }
 };
 
-/// The cube root, to about 1e-6, of x in (0, 1e30): Newton's method on x^(-1/3).
+/// Returns the cube root of x in (0, 1e30), to about 1e-6, by Newton's method on x^(-1/3).
 template <class P>
 FASTGMM_INLINE P cube_root(const P& x) {
   // A float's bits are nearly linear in its logarithm.
@@ -80,10 +81,11 @@ FASTGMM_INLINE P cube_root(const P& x) {
   return x * r * r;
 }
 
-/// Added to each channel, so that the noise of dark pixels makes no hue.
+/// This fraction of white is added to each channel, so that noise gives dark pixels no hue.
 inline constexpr float chromaticity_gray = 1.0F / 128;
 
-/// From R, G and B, where `white` is full scale, to another space. NaN stays NaN.
+/// Converts R, G and B, whose full scale is `white`, to CIELAB or to chromaticity. A pixel with a
+/// value that is not finite gets NaN in its first channel.
 struct ConvertColors {
   using Scalar = float;
 
@@ -98,12 +100,13 @@ struct ConvertColors {
     const ConvertColors job = *this;
     for (int lane = 0; lane < job.count; lane += P::width) {
       P color[3];
-      I room = I::all(0);
+      // The sign bit is set if any channel's exponent is that of NaN or infinity.
+      I invalid = I::all(0);
       FASTGMM_UNROLL
       for (int c = 0; c < 3; ++c) {
         const P value = P::load(job.rows + c * row_stride + lane);
         const I exponent = value.template as<std::int32_t>() & I::all(exponent_mask<float>);
-        room = room | (I::all(exponent_mask<float> - 1) - exponent);
+        invalid = invalid | (I::all(exponent_mask<float> - 1) - exponent);
         constexpr float brightest = 1000;
         color[c] = smaller(larger(value * P::all(1 / job.white), P::all(0)), P::all(brightest));
       }
@@ -112,18 +115,18 @@ struct ConvertColors {
       } else {
         chromaticity(color);
       }
-      // All bits set is a NaN.
-      color[0] = (color[0].template as<std::int32_t>() | (room >> 31)).template as<float>();
+      // A float with all bits set is a NaN.
+      color[0] = (color[0].template as<std::int32_t>() | (invalid >> 31)).template as<float>();
       FASTGMM_UNROLL
       for (int c = 0; c < 3; ++c) color[c].store(job.rows + c * row_stride + lane);
     }
   }
 
  private:
-  /// sRGB to CIELAB, with the D65 white.
+  /// Converts sRGB to CIELAB, with the D65 white.
   template <class P>
   static FASTGMM_INLINE void lab(P (&color)[3]) {
-    // A fit of ((x + 0.055) / 1.055)^2.4 on [0.04, 1].
+    // This polynomial approximates sRGB's ((x + 0.055) / 1.055)^2.4 on [0.04, 1].
     static constexpr std::array<float, 6> gamma = {0.07397427F, -0.2759414F, 0.6409282F,
                                                    0.5286046F,  0.03146427F, 0.0009700029F};
     static constexpr float to_xyz[3][3] = {{0.433953F, 0.376219F, 0.189828F},
@@ -150,14 +153,14 @@ struct ConvertColors {
     color[2] = (f[1] - f[2]) * P::all(200);
   }
 
-  /// R and G as shares of the sum, and log2 of the mean.
+  /// Converts to R and G as fractions of the sum, and log2 of the mean.
   template <class P>
   static FASTGMM_INLINE void chromaticity(P (&color)[3]) {
     constexpr float gray = chromaticity_gray;
     const P sum = color[0] + color[1] + color[2] + P::all(3 * gray);
-    const P per_sum = P::all(1) / sum;
-    color[0] = (color[0] + P::all(gray)) * per_sum;
-    color[1] = (color[1] + P::all(gray)) * per_sum;
+    const P inverse_sum = P::all(1) / sum;
+    color[0] = (color[0] + P::all(gray)) * inverse_sum;
+    color[1] = (color[1] + P::all(gray)) * inverse_sum;
     color[2] = log2(sum * P::all(1.0F / 3));
   }
 };

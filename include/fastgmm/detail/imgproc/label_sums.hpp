@@ -1,4 +1,5 @@
-// The place and color sums of each label on one stretch of an image's row.
+// Sums the positions and colors of each label's pixels in a tile, which is a part of an image's
+// row.
 #pragma once
 
 #include <array>
@@ -10,6 +11,7 @@
 
 namespace fastgmm::detail {
 
+/// The sums over one label's pixels. A lane is a pixel's index in the tile.
 struct TileSums {
   std::int32_t label;
   int first_lane;
@@ -27,15 +29,17 @@ inline constexpr auto lane_numbers = [] {
   return numbers;
 }();
 
-/// Takes one label at a time, as a stretch has few, and its runs are too short to predict.
+/// Makes one vector pass for each label. A tile has few labels, while its runs are so short that a
+/// loop over them would mispredict its branches.
 struct SumByLabel {
   using Scalar = float;
 
-  /// Padded, with finite values.
+  /// The three padded rows of color, whose values must be finite.
   const float* rows;
-  /// 0 where there is none, and in the padding. They all become 0.
+  /// 0 marks a pixel without a label, and the padding. The pass sets them all to 0.
   std::int32_t* labels;
   int count;
+  /// Receives `found` entries, and needs room for one more.
   TileSums* sums;
   int found = 0;
 
@@ -52,20 +56,20 @@ struct SumByLabel {
       P next = past;
       for (int lane = first / P::width * P::width; lane < job.count; lane += P::width) {
         const I here = I::load(job.labels + lane);
-        const auto own = [&](const P& value) FASTGMM_INLINE_LAMBDA {
+        const auto masked = [&](const P& value) FASTGMM_INLINE_LAMBDA {
           return P{here.lanes == label ? value.lanes : zero.lanes};
         };
         const P number = P::load(lane_numbers.data() + lane);
-        totals[0] = totals[0] + own(P::all(1));
-        totals[1] = totals[1] + own(number);
+        totals[0] = totals[0] + masked(P::all(1));
+        totals[1] = totals[1] + masked(number);
         FASTGMM_UNROLL
         for (int c = 0; c < 3; ++c) {
-          totals[2 + c] = totals[2 + c] + own(P::load(job.rows + c * row_stride + lane));
+          totals[2 + c] = totals[2 + c] + masked(P::load(job.rows + c * row_stride + lane));
         }
-        last = larger(own(number), last);
-        const I left{here.lanes == label ? I::all(0).lanes : here.lanes};
-        left.store(job.labels + lane);
-        next = smaller(if_greater(left, I::all(0), number, past), next);
+        last = larger(masked(number), last);
+        const I remaining{here.lanes == label ? I::all(0).lanes : here.lanes};
+        remaining.store(job.labels + lane);
+        next = smaller(if_greater(remaining, I::all(0), number, past), next);
       }
       float total[5 + P::width];
       sum_lanes<5>(totals, total);

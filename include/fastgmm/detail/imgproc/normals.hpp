@@ -1,5 +1,4 @@
-// Normals from inverse_depth, which is 1 / depth: that of a plane is linear in the image's
-// coordinates.
+// Surface normals from inverse depth, which is linear in the image's coordinates on a flat surface.
 #pragma once
 
 #include <array>
@@ -8,26 +7,26 @@
 
 namespace fastgmm::detail {
 
-/// The change of inverse_depth from one cell to the next, across or down: a Gaussian mean over the
-/// pairs of inner cells nearby, and 0 where there are none.
-inline Plane mean_slope(SimdLevel simd, const Plane& inverse_depth, const Plane& inner, int down,
-                        float deviation) {
+/// Returns the derivative of inverse depth along x, or along y if `down` is 1. It is a Gaussian
+/// mean of the differences between adjacent interior cells, and 0 where none are nearby.
+inline Plane mean_slope(SimdLevel simd, const Plane& inverse_depth, const Plane& interior, int down,
+                        float sigma) {
   Plane sum(inverse_depth.width(), inverse_depth.height());
   Plane weight(inverse_depth.width(), inverse_depth.height());
   const auto differences = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
-    const auto back = at(inner) * at(inner, down - 1, -down);
-    const auto ahead = at(inner) * at(inner, 1 - down, down);
+    const auto back = at(interior) * at(interior, down - 1, -down);
+    const auto ahead = at(interior) * at(interior, 1 - down, down);
     at.set(sum, back * (at(inverse_depth) - at(inverse_depth, down - 1, -down)) +
                     ahead * (at(inverse_depth, 1 - down, down) - at(inverse_depth)));
     at.set(weight, back + ahead);
   };
   apply_stencil(simd, differences, sum, weight);
-  Plane slope = blurred(simd, sum, deviation);
-  blur(simd, weight, deviation, sum);
-  // Where no pair is near, the sum is 0 too.
-  constexpr float least_weight = 1e-6F;
+  Plane slope = blurred(simd, sum, sigma);
+  blur(simd, weight, sigma, sum);
+  // Where the weight is 0, the sum is 0 too.
+  constexpr float min_weight = 1e-6F;
   const auto divide = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
-    at.set(slope, at(slope) / larger(at(sum), at.all(least_weight)));
+    at.set(slope, at(slope) / larger(at(sum), at.all(min_weight)));
   };
   apply_stencil(simd, divide, slope);
   return slope;
@@ -39,26 +38,27 @@ struct Pinhole {
   float center;
 };
 
-/// Unit normals, which point away from the camera. With inverse_depth w and slopes (a, b) at (u, v)
-/// from the image's center, a normal lies along (fx a, fy b, w - u a - v b).
-inline std::array<Plane, 3> normals(SimdLevel simd, const Plane& inverse_depth, const Plane& inner,
-                                    const Pinhole& x, const Pinhole& y, float deviation) {
-  // Beyond the edge lies no pair of cells to take a slope from.
-  Plane weights = inner;
+/// Returns unit normals that point away from the camera. With inverse depth w and derivatives (a,
+/// b) at (u, v) from the principal point, a normal lies along (fx a, fy b, w - u a - v b).
+inline std::array<Plane, 3> surface_normals(SimdLevel simd, const Plane& inverse_depth,
+                                            const Plane& interior, const Pinhole& x,
+                                            const Pinhole& y, float sigma) {
+  // The replicated margin would add differences of 0, so it gets no weight.
+  Plane weights = interior;
   weights.clear_margin();
-  std::array<Plane, 3> result = {mean_slope(simd, inverse_depth, weights, 0, deviation),
-                                 mean_slope(simd, inverse_depth, weights, 1, deviation),
+  std::array<Plane, 3> result = {mean_slope(simd, inverse_depth, weights, 0, sigma),
+                                 mean_slope(simd, inverse_depth, weights, 1, sigma),
                                  Plane(inverse_depth.width(), inverse_depth.height())};
-  // Leaves a cell without depth a normal of 0.
-  constexpr float least_square = 1e-20F;
+  // This avoids 0 / 0 in a cell without depth.
+  constexpr float epsilon = 1e-20F;
   const auto orient = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
-    const auto across = at(result[0]);
-    const auto down = at(result[1]);
-    const auto a = across * at.all(x.focal_length);
-    const auto b = down * at.all(y.focal_length);
-    const auto c = at(inverse_depth) - (at.columns() - at.all(x.center)) * across -
-                   at.all(static_cast<float>(at.y) - y.center) * down;
-    const auto scale = inverse_root(a * a + b * b + c * c + at.all(least_square));
+    const auto dx = at(result[0]);
+    const auto dy = at(result[1]);
+    const auto a = dx * at.all(x.focal_length);
+    const auto b = dy * at.all(y.focal_length);
+    const auto c = at(inverse_depth) - (at.columns() - at.all(x.center)) * dx -
+                   at.all(static_cast<float>(at.y) - y.center) * dy;
+    const auto scale = inverse_root(a * a + b * b + c * c + at.all(epsilon));
     at.set(result[0], a * scale);
     at.set(result[1], b * scale);
     at.set(result[2], c * scale);

@@ -1,16 +1,17 @@
-// Small images of floats, and formulas over them, a vector at a time.
+// A single-channel image of floats, and vectorized stencil operations on such images.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
-#include "fastgmm/detail/kernel/tiles.hpp"
 #include "fastgmm/detail/simd/dispatch.hpp"
+#include "fastgmm/detail/simd/tile_shape.hpp"
 
 namespace fastgmm::detail {
 
-/// Planes of one size have one stride, so an offset names the same cell in each. A margin of one
-/// cell repeats the edge, once `extend` has been called.
+/// One channel of a downsampled image, whose pixels are called cells. Planes of one size have one
+/// stride, so an offset names the same cell in each. A margin of one cell surrounds the image, so
+/// that a 3 × 3 stencil needs no test of bounds.
 class Plane {
  public:
   Plane() = default;
@@ -30,6 +31,7 @@ class Plane {
   float& operator[](Index offset) { return row(0)[offset]; }
   float operator[](Index offset) const { return row(0)[offset]; }
 
+  /// Fills the margin by replicating the outermost cells.
   void extend() {
     for (int y = 0; y < height_; ++y) {
       std::fill(row(y) + width_, row(y + 1) - 1, row(y)[width_ - 1]);
@@ -53,7 +55,7 @@ class Plane {
   Index origin_ = 0;
 };
 
-/// A vector of adjacent cells, whose first is (x, y).
+/// Reads and writes planes at one vector of adjacent cells, whose first is (x, y).
 template <class P>
 struct Stencil {
   int x;
@@ -61,11 +63,12 @@ struct Stencil {
   Index offset;
 
   static FASTGMM_INLINE P all(float value) { return P::all(value); }
-  /// Each cell's x.
+  /// Returns each cell's x.
   FASTGMM_INLINE P columns() const {
     static constexpr float lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return P::load(lanes) + P::all(static_cast<float>(x));
   }
+  /// Loads the cells that lie `right` and `down` from these, by at most one.
   FASTGMM_INLINE P operator()(const Plane& plane, int right = 0, int down = 0) const {
     return P::load(plane.row(down) + offset + right);
   }
@@ -91,7 +94,8 @@ struct StencilPass {
   }
 };
 
-/// Calls `formula(Stencil)` all over the planes that it sets, and then extends them.
+/// Calls `formula(Stencil)` at every cell, and then extends the listed planes, which are those that
+/// the formula sets.
 template <class Formula, class... Others>
 void apply_stencil(SimdLevel simd, const Formula& formula, Plane& result, Others&... others) {
   StencilPass<Formula> pass{result, formula};
@@ -100,7 +104,8 @@ void apply_stencil(SimdLevel simd, const Formula& formula, Plane& result, Others
   (others.extend(), ...);
 }
 
-/// 1 / √x, to about 5e-6, for positive normal x: Newton's method from a guess on the bits.
+/// Returns 1 / √x, to about 5e-6, for positive normal x. Two Newton steps refine a guess that is
+/// made from the bits.
 template <class P>
 FASTGMM_INLINE P inverse_root(const P& x) {
   using I = Pack<std::int32_t, P::width>;

@@ -1,4 +1,4 @@
-// Labels every pixel with a model.
+// Gives each pixel the label of its most probable component in a color model.
 #pragma once
 
 #include <algorithm>
@@ -8,9 +8,11 @@
 
 namespace fastgmm::detail {
 
-/// In standard deviations. A Gaussian in three dimensions has 0.015% of its points farther out.
+/// The Mahalanobis distance up to which a taught component claims pixels. A Gaussian in three
+/// dimensions has 0.015% of its mass farther out.
 inline constexpr double taught_reach = 4.5;
 
+/// It keeps its buffers, so that labeling a video frame allocates nothing.
 class Labeler {
  public:
   /// A component claims no pixel beyond `max_distance` standard deviations, unless that is 0.
@@ -36,17 +38,18 @@ class Labeler {
   void reserve(Index components) { rules_.components.reserve(components); }
 
  private:
+  /// A limit on the Mahalanobis distance is a lower bound on the component's log-density.
   void set_rules(const ColorModel& model, double max_distance) {
     rules_.fallback = no_label;
     rules_.components.clear();
     for (const Label label : model.labels) {
-      const double reach = is_taught(model, label) ? taught_reach : max_distance;
+      const double limit = is_taught(model, label) ? taught_reach : max_distance;
       LabelRule<float> rule{label};
-      if (reach > 0) {
+      if (limit > 0) {
         const float peak =
             *detail::packed(model.mixture).record(static_cast<int>(rules_.components.size()));
         rule.gate =
-            static_cast<float>(std::max<double>(peak - reach * reach / 2 * log2_e, rule.gate));
+            static_cast<float>(std::max<double>(peak - limit * limit / 2 * log2_e, rule.gate));
       }
       rules_.components.push_back(rule);
     }

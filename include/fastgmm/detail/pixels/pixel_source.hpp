@@ -1,4 +1,5 @@
-// An image as points: pixel (x, y) is point y × width + x.
+// An image's colors as a source of 3-D points, in any color space. Pixel (x, y) is point
+// y × width + x, and an ignored pixel is NaN.
 #pragma once
 
 #include <algorithm>
@@ -36,13 +37,13 @@ class PixelSource final : public PointSource<float> {
         image_(image),
         space_(space),
         simd_(simd),
-        width_(is_one_row(image) ? static_cast<int>(size()) : image.width()),
-        per_width_(is_one_row(image) ? 0 : (std::int64_t{1} << reciprocal_bits) / width_ + 1) {
-    require_between("the color space", static_cast<int>(space), 0,
-                    static_cast<int>(ColorSpace::chromaticity));
+        width_(is_contiguous(image) ? static_cast<int>(size()) : image.width()),
+        inverse_width_(is_contiguous(image) ? 0
+                                            : (std::int64_t{1} << reciprocal_bits) / width_ + 1) {
+    require_enum("the color space", space, ColorSpace::chromaticity);
   }
 
-  /// RGB values are scaled so that full scale is `white`, unless that is 0.
+  /// Returns a source whose RGB values have the full scale `white`. 0 leaves them as they are.
   PixelSource in_units(float white) const {
     PixelSource scaled = *this;
     scaled.scale_ = white > 0 && space_ == ColorSpace::rgb ? white / white_level(image_) : 1;
@@ -68,78 +69,79 @@ class PixelSource final : public PointSource<float> {
     convert(count, rows);
     if (!layout().has_mask()) return;
     for_each_row_part(first, count, width_, [&](int x, int y, int length, int lane) {
-      hide({x, y}, length, rows + lane);
+      apply_mask({x, y}, length, rows + lane);
     });
   }
 
   void gather(const Index* indices, int count, float* rows) const override {
-    Place places[tile_points];
-    for (int i = 0; i < count; ++i) places[i] = place_of(indices[i]);
-    read_pixels(places, count, rows);
+    Position positions[tile_points];
+    for (int i = 0; i < count; ++i) positions[i] = position_of(indices[i]);
+    read_pixels(positions, count, rows);
     convert(count, rows);
-    for (int i = 0; layout().has_mask() && i < count; ++i) hide(places[i], 1, rows + i);
+    for (int i = 0; layout().has_mask() && i < count; ++i) apply_mask(positions[i], 1, rows + i);
   }
 
  private:
   /// Division by multiplication is exact with this many bits, within the limits on an image's size.
   static constexpr int reciprocal_bits = 44;
 
-  struct Place {
+  struct Position {
     int x;
     int y;
   };
 
-  /// Whether each row goes on where the last ended, so that there are no ends to slow the reading.
-  static bool is_one_row(const ImageView& image) {
-    const auto adjoins = [&](const Channel& channel) {
+  /// An image without padding can be read as one long row, which is faster.
+  static bool is_contiguous(const ImageView& image) {
+    const auto has_no_padding = [&](const Channel& channel) {
       return channel.y_shift == 0 &&
              channel.stride << channel.x_shift == Index{image.width()} * channel.step;
     };
     const PixelLayout& memory = ImageAccess::layout(image);
-    return std::all_of(memory.channels.begin(), memory.channels.end(), adjoins) &&
-           (!memory.has_mask() || adjoins(memory.mask));
+    return std::all_of(memory.channels.begin(), memory.channels.end(), has_no_padding) &&
+           (!memory.has_mask() || has_no_padding(memory.mask));
   }
 
   const PixelLayout& layout() const { return ImageAccess::layout(image_); }
 
-  Place place_of(Index index) const {
-    const std::int64_t y = index * per_width_ >> reciprocal_bits;
+  Position position_of(Index index) const {
+    const std::int64_t y = index * inverse_width_ >> reciprocal_bits;
     return {static_cast<int>(index - y * width_), static_cast<int>(y)};
   }
 
-  /// The kernel reads what it can, and the pixels at the ends come one by one.
-  void read_run(Place place, int length, float* rows) const {
+  /// Vector loads read the middle of the run. A first pixel that is the second of a chroma pair,
+  /// and the last pixels, where a load would pass the end of the row, are read one by one.
+  void read_run(Position position, int length, float* rows) const {
     const Rect& window = layout().window;
-    const int shares_chroma = is_yuv(image_.format()) ? (window.x + place.x) % 2 : 0;
-    read_pixels(&place, shares_chroma, rows);
-    const int x = window.x + place.x + shares_chroma;
+    const int shares_chroma = is_yuv(image_.format()) ? (window.x + position.x) % 2 : 0;
+    read_pixels(&position, shares_chroma, rows);
+    const int x = window.x + position.x + shares_chroma;
     int done = length - shares_chroma;
     float* row = rows + shares_chroma;
     for (const Channel& channel : layout().channels) {
       if (done == 0) break;
       const int left = ((window.x + width_ - 1) >> channel.x_shift) - (x >> channel.x_shift) + 1;
-      const Strided values{channel.row(window.y + place.y) + channel.column(x), channel.step,
+      const Strided values{channel.row(window.y + position.y) + channel.column(x), channel.step,
                            value_bytes(image_.format()), channel.x_shift, left};
       done = read_strided(simd_, values, done, row);
       row += row_stride;
     }
     done += shares_chroma;
-    Place rest[tile_points];
-    for (int i = done; i < length; ++i) rest[i] = {place.x + i, place.y};
+    Position rest[tile_points];
+    for (int i = done; i < length; ++i) rest[i] = {position.x + i, position.y};
     read_pixels(rest + done, length - done, rows + done);
   }
 
-  void read_pixels(const Place* places, int count, float* rows) const {
+  void read_pixels(const Position* positions, int count, float* rows) const {
     if (count == 0) return;
     switch (value_bytes(image_.format())) {
-      case 1: return read_pixels_of<std::uint8_t>(places, count, rows);
-      case 2: return read_pixels_of<std::uint16_t>(places, count, rows);
-      default: return read_pixels_of<float>(places, count, rows);
+      case 1: return read_pixels_of<std::uint8_t>(positions, count, rows);
+      case 2: return read_pixels_of<std::uint16_t>(positions, count, rows);
+      default: return read_pixels_of<float>(positions, count, rows);
     }
   }
 
   template <class Value>
-  void read_pixels_of(const Place* places, int count, float* rows) const {
+  void read_pixels_of(const Position* positions, int count, float* rows) const {
     const auto [first, second, third] = layout().channels;
     const Rect window = layout().window;
     const auto value_at = [](const std::uint8_t* bytes) {
@@ -148,8 +150,8 @@ class PixelSource final : public PointSource<float> {
       return static_cast<float>(value);
     };
     for (int i = 0; i < count; ++i) {
-      const int x = window.x + places[i].x;
-      const int y = window.y + places[i].y;
+      const int x = window.x + positions[i].x;
+      const int y = window.y + positions[i].y;
       // Only the last two channels are ever subsampled, and then alike.
       const std::uint8_t* shared = second.row(y) + second.column(x);
       rows[i] = value_at(first.data + y * first.stride + Index{x} * first.step);
@@ -158,7 +160,7 @@ class PixelSource final : public PointSource<float> {
     }
   }
 
-  /// From the channels as they are stored to the color space.
+  /// Converts the stored channels to the color space.
   void convert(int count, float* rows) const {
     if (is_yuv(image_.format()) || space_ != ColorSpace::rgb) pad_rows(rows, 3, count);
     if (is_yuv(image_.format())) {
@@ -175,9 +177,9 @@ class PixelSource final : public PointSource<float> {
     }
   }
 
-  /// Makes the pixels that the mask ignores missing.
-  void hide(Place place, int length, float* row) const {
-    const std::uint8_t* ignored = layout().mask.row(place.y) + place.x;
+  /// Writes NaN for the pixels that the mask ignores.
+  void apply_mask(Position position, int length, float* row) const {
+    const std::uint8_t* ignored = layout().mask.row(position.y) + position.x;
     for (int i = 0; i < length; ++i) {
       if (ignored[i] != 0) row[i] = std::numeric_limits<float>::quiet_NaN();
     }
@@ -186,9 +188,10 @@ class PixelSource final : public PointSource<float> {
   ImageView image_;
   ColorSpace space_;
   SimdLevel simd_;
-  /// Of the rows as they are read.
+  /// The length of a row as it is read, which is the whole image if it is contiguous.
   int width_;
-  std::int64_t per_width_;
+  /// 1 / `width_` in fixed point, or 0 if the image is contiguous.
+  std::int64_t inverse_width_;
   float scale_ = 1;
 };
 

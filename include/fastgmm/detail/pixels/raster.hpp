@@ -1,4 +1,4 @@
-// Points in reading order: (x, y) is point y × width + x.
+// Turns indices in raster order, y × width + x, back into coordinates.
 #pragma once
 
 #include <algorithm>
@@ -7,25 +7,26 @@
 
 namespace fastgmm::detail {
 
-/// Calls `take(x, y, length, lane)` for each row's part of the `count` points from `first` on.
-template <class Take>
-void for_each_row_part(Index first, int count, int width, const Take& take) {
-  // An image's limits keep an index within 32 bits, whose division is the faster.
+/// Cuts the `count` points from `first` on at the ends of rows, and calls `visit(x, y, length,
+/// lane)` for each part. `lane` is the number of points before the part.
+template <class Visit>
+void for_each_row_part(Index first, int count, int width, const Visit& visit) {
+  // An image's limits keep an index within 32 bits, where division is faster.
   int y = static_cast<int>(first) / width;
   int x = static_cast<int>(first) % width;
   for (int lane = 0; lane < count; x = 0, ++y) {
     const int length = std::min(count - lane, width - x);
-    take(x, y, length, lane);
+    visit(x, y, length, lane);
     lane += length;
   }
 }
 
-/// The same for a list of points, each of which is a part of its own.
-template <class Take>
-void for_each_listed(const Index* indices, int count, int width, const Take& take) {
+/// Calls `visit(x, y, 1, lane)` for each point of a list.
+template <class Visit>
+void for_each_listed(const Index* indices, int count, int width, const Visit& visit) {
   for (int lane = 0; lane < count; ++lane) {
     const auto index = static_cast<int>(indices[lane]);
-    take(index % width, index / width, 1, lane);
+    visit(index % width, index / width, 1, lane);
   }
 }
 

@@ -1,4 +1,4 @@
-// A label image as stretches of equal labels, and the connected sets of those.
+// Connected-component labeling on the runs of a label image. The components are called blobs.
 #pragma once
 
 #include <algorithm>
@@ -17,29 +17,30 @@ namespace fastgmm::detail {
 template <class Value>
 inline constexpr Value unlabeled = std::numeric_limits<Value>::max();
 
-/// Two blobs touch: `length` pixels of b from (x, y) on have pixels of a above them if `stacked`,
-/// and else to their left.
+/// A straight part of the border between blobs a and b. It has `length` pixels of b, from (x, y) to
+/// the right. Those of a lie above them if `a_is_above`, and otherwise to the left.
 struct Contact {
   int a;
   int b;
   int x;
   int y;
   int length;
-  bool stacked;
+  bool a_is_above;
 
-  /// How far before b's pixel that of a lies, where rows are `stride` apart.
-  Index step(Index stride) const { return stacked ? stride : 1; }
+  /// Returns the offset from a's pixel to b's, in an image whose rows are `stride` apart.
+  Index step(Index stride) const { return a_is_above ? stride : 1; }
 };
 
-/// Pixels that share a side and a label are in one blob. Blobs are numbered in reading order.
+/// The runs of an image, each with its blob. Pixels that share a side and a label are in one blob.
+/// Blobs are numbered in the raster order of their first pixels.
 template <class Value>
 class BlobRuns {
   static_assert(std::is_unsigned_v<Value>, "fastgmm: labels must be unsigned");
 
  public:
-  /// Pixels `begin` to `end`, exclusive, of row `y`.
+  /// The pixels from `begin` to `end`, exclusive, of row `y`.
   struct Run {
-    /// Below `run_count()`.
+    /// It is below `run_count()`.
     int index;
     int blob;
     Value label;
@@ -50,31 +51,31 @@ class BlobRuns {
     int length() const { return end - begin; }
   };
 
-  /// Pixels with the label `none` are in no blob.
+  /// Pixels with the label `background` are in no blob.
   explicit BlobRuns(const Image<Value>& labels, const Bands& bands = {},
-                    Value none = unlabeled<Value>)
+                    Value background = unlabeled<Value>)
       : width_(static_cast<int>(labels.cols())), height_(static_cast<int>(labels.rows())) {
     find_runs(labels, bands);
     UnionFind sets(run_count());
     for (int y = 1; y < height_; ++y) {
-      for_each_stacked(y, [&](int above, int below, int /*begin*/, int /*end*/) {
-        if (rows_.labels[above] == rows_.labels[below]) {
+      for_each_overlap(y, [&](int above, int below, int /*begin*/, int /*end*/) {
+        if (code_.labels[above] == code_.labels[below]) {
           sets.join(sets.find(above), sets.find(below));
         }
       });
     }
-    blob_count_ = sets.number(blobs_, [&](int run) { return rows_.labels[run] != none; });
+    blob_count_ = sets.number(blobs_, [&](int run) { return code_.labels[run] != background; });
   }
 
   int blob_count() const { return blob_count_; }
-  int run_count() const { return rows_.firsts[height_]; }
+  int run_count() const { return code_.row_starts[height_]; }
 
-  /// Calls `visit(Run)` for each run that is in a blob, in reading order.
+  /// Calls `visit(Run)` for each run that is in a blob, in raster order.
   template <class Visit>
   void for_each(const Band& band, const Visit& visit) const {
-    const auto& [firsts, ends, labels] = rows_;
+    const auto& [row_starts, ends, labels] = code_;
     for (int y = band.first; y < band.last; ++y) {
-      for (int run = firsts[y], begin = 0; run < firsts[y + 1]; begin = ends[run++]) {
+      for (int run = row_starts[y], begin = 0; run < row_starts[y + 1]; begin = ends[run++]) {
         if (blobs_[run] >= 0) visit(Run{run, blobs_[run], labels[run], begin, ends[run], y});
       }
     }
@@ -92,11 +93,11 @@ class BlobRuns {
       if (contact.a != contact.b && (contact.a | contact.b) >= 0) visit(contact);
     };
     for (int y = 0; y < height_; ++y) {
-      for (int run = rows_.firsts[y] + 1; run < rows_.firsts[y + 1]; ++run) {
-        touch({blobs_[run - 1], blobs_[run], rows_.ends[run - 1], y, 1, false});
+      for (int run = code_.row_starts[y] + 1; run < code_.row_starts[y + 1]; ++run) {
+        touch({blobs_[run - 1], blobs_[run], code_.ends[run - 1], y, 1, false});
       }
       if (y == 0) continue;
-      for_each_stacked(y, [&](int above, int below, int begin, int end) {
+      for_each_overlap(y, [&](int above, int below, int begin, int end) {
         touch({blobs_[above], blobs_[below], begin, y, end - begin, true});
       });
     }
@@ -109,23 +110,23 @@ class BlobRuns {
     return result;
   }
 
-  /// Makes one blob of each of the `sets` of blobs, or drops it if its name fails `keeps`. Runs
-  /// that then have one number and touch in a row become one, and keep the label of the first.
+  /// Makes one blob of each set of blobs, or drops the set if `keeps(its first blob)` is false.
+  /// Adjacent runs of one blob become one run, which keeps the label of the first.
   template <class Keeps>
   void unite(const UnionFind& sets, const Keeps& keeps) {
     Buffer<int> numbers;
     blob_count_ = sets.number(numbers, keeps);
-    auto& [firsts, ends, labels] = rows_;
+    auto& [row_starts, ends, labels] = code_;
     constexpr int new_row = -2;
     for (int y = 0, run = 0, kept = 0; y < height_; ++y) {
-      for (int last = new_row; run < firsts[y + 1]; ++run) {
+      for (int last = new_row; run < row_starts[y + 1]; ++run) {
         const int blob = blobs_[run] < 0 ? -1 : numbers[blobs_[run]];
         labels[kept] = labels[run];
         kept += blob != last;
         blobs_[kept - 1] = last = blob;
         ends[kept - 1] = ends[run];
       }
-      firsts[y + 1] = kept;
+      row_starts[y + 1] = kept;
     }
   }
 
@@ -133,7 +134,7 @@ class BlobRuns {
     unite(sets, [](int) { return true; });
   }
 
-  /// Each pixel's blob, or no_region.
+  /// Writes each pixel's blob, or no_region.
   void write(Image<RegionLabel>& labels, const Bands& bands = {}) const {
     labels.resize(height_, width_);
     bands.for_each(height_, [&](const Band& band) {
@@ -146,22 +147,23 @@ class BlobRuns {
     Buffer<RunLengthCode<Value>> parts;
     parts.resize(bands.count(height_));
     bands.for_each(height_, [&](const Band& band) {
-      // Not in place: neighbors in the list share cache lines.
+      // A local copy avoids false sharing between the threads.
       RunLengthCode<Value> part;
       for (int y = band.first; y < band.last; ++y) part.add_row(&labels(y, 0), width_);
       parts[band.index] = std::move(part);
     });
-    rows_ = std::move(parts[0]);
-    for (int band = 1; band < parts.size(); ++band) rows_.append(parts[band]);
+    code_ = std::move(parts[0]);
+    for (int band = 1; band < parts.size(); ++band) code_.append(parts[band]);
   }
 
   void write_row(int y, RegionLabel* row) const {
     constexpr int group = 8;
     const int width = width_;
-    for (int run = rows_.firsts[y], x = 0; run < rows_.firsts[y + 1]; x = rows_.ends[run++]) {
+    for (int run = code_.row_starts[y], x = 0; run < code_.row_starts[y + 1];
+         x = code_.ends[run++]) {
       const auto blob = static_cast<RegionLabel>(blobs_[run]);
-      const int end = rows_.ends[run];
-      // Whole groups may pass the run's end: the next run overwrites that.
+      const int end = code_.ends[run];
+      // Whole groups may pass the run's end, since the next run overwrites the excess.
       for (; x < end && x + group <= width; x += group) {
         for (int i = 0; i < group; ++i) row[x + i] = blob;
       }
@@ -171,10 +173,11 @@ class BlobRuns {
 
   /// Calls `visit(above, below, begin, end)` for the runs that overlap in rows y - 1 and y.
   template <class Visit>
-  void for_each_stacked(int y, const Visit& visit) const {
-    for (int above = rows_.firsts[y - 1], below = rows_.firsts[y], begin = 0; begin < width_;) {
-      const int above_end = rows_.ends[above];
-      const int below_end = rows_.ends[below];
+  void for_each_overlap(int y, const Visit& visit) const {
+    for (int above = code_.row_starts[y - 1], below = code_.row_starts[y], begin = 0;
+         begin < width_;) {
+      const int above_end = code_.ends[above];
+      const int below_end = code_.ends[below];
       const int end = std::min(above_end, below_end);
       visit(above, below, begin, end);
       above += above_end == end;
@@ -186,7 +189,7 @@ class BlobRuns {
   int width_;
   int height_;
   int blob_count_ = 0;
-  RunLengthCode<Value> rows_;
+  RunLengthCode<Value> code_;
   /// Each run's blob, or -1.
   Buffer<int> blobs_;
 };

@@ -1,4 +1,4 @@
-// From the regions of cells to those of pixels, with borders that follow the full image.
+// Upsamples the cells' regions to pixels, with borders that follow the edges of the full image.
 #pragma once
 
 #include <algorithm>
@@ -6,10 +6,12 @@
 #include "fastgmm/detail/imgproc/downsample.hpp"
 #include "fastgmm/detail/kernel/valid_mask.hpp"
 #include "fastgmm/detail/regions/border_classifier.hpp"
+#include "fastgmm/detail/regions/grid.hpp"
 
 namespace fastgmm::detail {
 
-/// A pixel takes its cell's region, unless that cell is on a border. Each thread needs its own.
+/// A pixel takes its cell's region, unless that cell is on a border, where it is classified. Each
+/// thread needs its own refiner.
 template <int Channels>
 class BorderRefiner {
  public:
@@ -23,28 +25,29 @@ class BorderRefiner {
   template <class Decode>
   void label(int row, const Decode& decode, Image<RegionLabel>& labels) {
     prepare(row);
-    const GridAxis across = grid_.x;
-    const BorderClassifier<Channels>* choices_end = choices_.data() + choices_.size();
+    const GridAxis x_axis = grid_.x;
+    const BorderClassifier<Channels>* classifiers_end = classifiers_.data() + classifiers_.size();
     alignas(64) float rows[inverse_depth_row + row_stride];
     for (int y = grid_.y.first_pixel(row); y < grid_.y.first_pixel(row + 1); ++y) {
       RegionLabel* line = &labels(y, 0);
-      std::copy_n(plain_.data(), across.pixels, line);
-      const float down = grid_.y.place_in(row, y);
-      const BorderClassifier<Channels>* choice = choices_.data();
-      for (int first = 0; first < across.pixels; first += tile_points) {
-        const int end = std::min(first + tile_points, across.pixels);
+      std::copy_n(upsampled_.data(), x_axis.pixels, line);
+      const float dy = grid_.y.offset_in(row, y);
+      const BorderClassifier<Channels>* classifier = classifiers_.data();
+      for (int first = 0; first < x_axis.pixels; first += tile_points) {
+        const int end = std::min(first + tile_points, x_axis.pixels);
         decode(first, y, end - first, rows);
-        const int usable = mask_invalid(simd_, rows, 3, end - first, brightest_pixel);
-        for (; choice != choices_end && columns_[choice->column()] < end; ++choice) {
-          const int column = choice->column();
+        const int valid = mask_invalid(simd_, rows, 3, end - first, largest_pixel_value);
+        for (; classifier != classifiers_end && columns_[classifier->column()] < end;
+             ++classifier) {
+          const int column = classifier->column();
           const int last = columns_[column + 1];
           for (int x = std::max(columns_[column], first); x < std::min(last, end); ++x) {
-            line[x] = choice->choose(rows + (x - first), across.place_in(column, x), down);
+            line[x] = classifier->classify(rows + (x - first), x_axis.offset_in(column, x), dy);
           }
           if (last > end) break;
         }
-        for (int x = first; usable < end - first && x < end; ++x) {
-          if (rows[usable_row + x - first] == 0) line[x] = no_region;
+        for (int x = first; valid < end - first && x < end; ++x) {
+          if (rows[valid_row + x - first] == 0) line[x] = no_region;
         }
       }
     }
@@ -52,22 +55,24 @@ class BorderRefiner {
 
  private:
   void prepare(int row) {
-    RegionLabel* plain = plain_.resize(grid_.x.pixels);
-    choices_.clear();
+    RegionLabel* upsampled = upsampled_.resize(grid_.x.pixels);
+    classifiers_.clear();
     for (int column = 0; column < grid_.x.cells; ++column) {
-      std::fill(plain + columns_[column], plain + columns_[column + 1], cells_.labels(row, column));
-      if (cells_.on_border(row, column)) choices_.emplace_back(cells_, column, row);
+      std::fill(upsampled + columns_[column], upsampled + columns_[column + 1],
+                cells_.labels(row, column));
+      if (cells_.on_border(row, column)) classifiers_.emplace_back(cells_, column, row);
     }
   }
 
   SimdLevel simd_;
   const Grid& grid_;
   const CellRegions<Channels>& cells_;
-  /// Each column of cells' first pixel.
+  /// The first pixel of each column of cells, and then the image's width.
   Buffer<int> columns_;
-  // For one row of cells: each pixel's cell's region, and the cells on a border.
-  Buffer<RegionLabel> plain_;
-  Buffer<BorderClassifier<Channels>> choices_;
+  // For the current row of cells, these hold the nearest-neighbor upsampling of its regions, and a
+  // classifier for each cell on a border.
+  Buffer<RegionLabel> upsampled_;
+  Buffer<BorderClassifier<Channels>> classifiers_;
 };
 
 }  // namespace fastgmm::detail

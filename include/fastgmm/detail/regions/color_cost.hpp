@@ -1,15 +1,18 @@
-// What color says about regions: their superpixels, and the cost of merging two.
+// The color cue of region segmentation: the cells' classes, and the cost of merging two regions by
+// their color and texture.
 #pragma once
 
+#include "fastgmm/detail/regions/cell_classes.hpp"
 #include "fastgmm/detail/regions/color_features.hpp"
 #include "fastgmm/detail/regions/oversegment.hpp"
 #include "fastgmm/detail/regions/region_gaussian.hpp"
 
 namespace fastgmm::detail {
 
-/// A cue for RegionGraph.
+/// RegionGraph describes `Border`, `contact`, `absorb` and `cost`.
 class ColorCue {
  public:
+  /// The border's length in cell sides, and the sums of three edge strengths along it.
   struct Border {
     float length = 0;
     float edge = 0;
@@ -27,32 +30,35 @@ class ColorCue {
   ColorCue(SimdLevel simd, const Grid& grid, const Bands& bands, const PixelSource& pixels)
       : simd_(simd),
         cell_weight_(static_cast<float>(grid.cell_weight())),
-        planes_(simd, grid, bands, pixels) {}
+        features_(simd, grid, bands, pixels) {}
 
-  const Downsampled<3>& rgb() const { return planes_.rgb; }
+  const Downsampled<3>& rgb() const { return features_.rgb; }
 
-  /// Each cell's class. `mixture` is where learning starts, and gets the result.
+  /// Returns each cell's class. Learning starts from `mixture`, and updates it.
   Image<Label> classify(Mixture<float, 3>& mixture) {
-    // Finer than the classes of `segment`: a border that no class proposes is lost.
+    // The classes are finer than those of `segment`, since merging can only remove borders.
     constexpr double noise = 1;
     constexpr double min_gain = 0.008;
-    classes_ = classify_cells(planes_.colors, rgb().coverage, noise, min_gain, mixture);
+    classes_ = classify_cells(features_.colors, rgb().coverage, noise, min_gain, mixture);
     Image<Label> classes = classes_;
-    mark_blends(detail::blends(simd_, planes_.colors, planes_.fine_edges, clear_edge), classes);
+    mark_mixed_pixels(mixed_pixels(simd_, features_.colors, features_.fine_edges, strong_edge),
+                      classes);
     return classes;
   }
 
+  /// Compares the cells at two offsets, on the scale that `find_superpixels` takes.
   float contrast(Index a, Index b) const {
-    constexpr float steps_per_unit = 4;
-    return steps_per_unit * distance(planes_.colors, a, b);
+    constexpr float levels_per_unit = 4;
+    return levels_per_unit * distance(features_.colors, a, b);
   }
 
+  /// Fits each superpixel's Gaussian and its histogram of classes.
   void describe(const BlobRuns<Label>& superpixels) {
-    // Differences in lightness, a, b and texture that part nothing.
+    // Differences of this size in lightness, a, b and texture should not separate regions.
     constexpr std::array<float, 4> noise = {2.5F, 1.2F, 1.2F, 0.3F};
-    const auto& [lightness, a, b] = planes_.colors;
-    patches_ = fit_region_gaussians<4>(superpixels, {&lightness, &a, &b, &planes_.texture},
-                                       rgb().coverage, noise);
+    const auto& [lightness, a, b] = features_.colors;
+    gaussians_ = fit_region_gaussians<4>(superpixels, {&lightness, &a, &b, &features_.texture},
+                                         rgb().coverage, noise);
     perimeters_.assign(superpixels.blob_count(), 0);
     histograms_.assign(superpixels.blob_count(), {});
     superpixels.for_each([&](const auto& run) {
@@ -64,29 +70,31 @@ class ColorCue {
     ++perimeters_[a];
     ++perimeters_[b];
     const auto mean = [=](const Plane& plane) { return (plane[cell] + plane[other]) / 2; };
-    return {1, mean(planes_.edges), mean(planes_.fine_edges), mean(planes_.texture_edges)};
+    return {1, mean(features_.edges), mean(features_.fine_edges), mean(features_.texture_edges)};
   }
 
   void absorb(int a, int b, const Border& border) {
     perimeters_[a] += perimeters_[b] - 2 * border.length;
-    patches_[a].absorb(patches_[b]);
+    gaussians_[a].absorb(gaussians_[b]);
     for (std::size_t k = 0; k < most_classes; ++k) histograms_[a][k] += histograms_[b][k];
   }
 
-  /// 1 at the default limit.
+  /// The cost is the log-likelihood that the merge loses, scaled by evidence from the border. At
+  /// the default fineness, regions merge up to a cost of 1.
   double cost(int a, int b, const Border& border) const {
-    const Look& first = patches_[a].gaussian;
-    const Look& second = patches_[b].gaussian;
-    const double share = first.weight / (first.weight + second.weight);
-    // About the smaller region's, in cells of a full grid.
-    const auto size = static_cast<float>(share * second.weight) * cell_weight_;
-    const double area = share * patches_[a].area + (1 - share) * patches_[b].area;
-    const double across = std::abs(first.mean(0) - second.mean(0));
-    const double down = std::abs(first.mean(1) - second.mean(1));
+    const Appearance& first = gaussians_[a].gaussian;
+    const Appearance& second = gaussians_[b].gaussian;
+    const double fraction = first.weight / (first.weight + second.weight);
+    // This is about the smaller region's size, in cells of a full grid.
+    const auto size = static_cast<float>(fraction * second.weight) * cell_weight_;
+    const double log_det =
+        fraction * gaussians_[a].log_det + (1 - fraction) * gaussians_[b].log_det;
+    const double dx = std::abs(first.mean(0) - second.mean(0));
+    const double dy = std::abs(first.mean(1) - second.mean(1));
     const auto mean = [&border](float sum) { return sum / border.length; };
 
-    // The loss is multiplied by (value / usual)^power for each factor. The powers are fitted to
-    // people's segmentations of photos; the offsets keep a factor from reaching 0.
+    // The loss is multiplied by (value / usual)^power for each factor. The powers were fitted to
+    // human segmentations of photos. The offsets keep a factor from reaching 0.
     struct Factor {
       float value, usual, power;
     };
@@ -98,63 +106,66 @@ class ColorCue {
         {size, 500, 0.33F},
         {border.length * std::sqrt(cell_weight_), 30, -0.8F},
         {border.length / std::min(perimeters_[a], perimeters_[b]), 0.25F, -0.28F}};
-    // Busy regions lose little by any merge, so their loss counts for more. Things that lie one
-    // above the other differ more often than things side by side.
+    // Regions of high variance lose little by any merge, so their loss counts for more. Regions
+    // that lie one above the other are separate objects more often than those side by side.
     double exponent =
-        busy_power * (area - usual_area) + stacked_power * (down - across) / (down + across + 1);
+        variance_power * (log_det - usual_log_det) + vertical_power * (dy - dx) / (dy + dx + 1);
     FASTGMM_UNROLL
     for (const auto& [value, usual, power] : factors) exponent += power * std::log(value / usual);
     const double cost =
-        patches_[a].loss(patches_[b]) * cell_weight_ * std::exp(exponent) / usual_loss;
+        gaussians_[a].loss(gaussians_[b]) * cell_weight_ * std::exp(exponent) / usual_loss;
 
-    // People pass over small things, which a robot may be looking for.
-    if (mean(border.edge) < clear_edge || size < least_object) return cost;
-    const double gap = squared_gap(first, second) / (clear_gap * clear_gap);
-    return std::max(cost, gap * gap);
+    // The fitted cost drops small objects, as people do, but a robot may be looking for one. So a
+    // strong edge between well-separated colors sets a lower bound.
+    if (mean(border.edge) < strong_edge || size < min_object_cells) return cost;
+    const double separation =
+        fisher_criterion(first, second) / (object_separation * object_separation);
+    return std::max(cost, separation * separation);
   }
 
  private:
-  /// Over x, y, lightness, a, b and texture.
-  using Look = Gaussian<RegionGaussian<4>::dim>;
+  /// Its axes are x, y, lightness, a, b and texture.
+  using Appearance = Gaussian<RegionGaussian<4>::dim>;
   using Histogram = std::array<float, most_classes>;
 
-  /// In nats: what a merge may lose, if all its factors are usual.
+  /// The nats that a merge may lose if all its factors have their usual values.
   static constexpr double usual_loss = 2100;
-  /// Of a patch.
-  static constexpr double usual_area = 10;
-  static constexpr double busy_power = 0.17;
-  static constexpr double stacked_power = 0.4;
-  /// Twice the edge strength of texture.
-  static constexpr float clear_edge = 2;
-  // An object of this many cells stays, if its color is this many standard deviations away.
-  static constexpr float least_object = 10;
-  static constexpr double clear_gap = 3.5;
-  /// Makes 0 / 0 be 0.
-  static constexpr double tiny = 1e-9;
+  /// The usual log-determinant of a region's RegionGaussian.
+  static constexpr double usual_log_det = 10;
+  static constexpr double variance_power = 0.17;
+  static constexpr double vertical_power = 0.4;
+  /// This is twice the edge strength within texture.
+  static constexpr float strong_edge = 2;
+  // An object of this many cells is kept if its color is this many standard deviations away.
+  static constexpr float min_object_cells = 10;
+  static constexpr double object_separation = 3.5;
+  /// It turns 0 / 0 into 0.
+  static constexpr double epsilon = 1e-9;
 
-  /// The chi-squared distance of two regions' shares of each class, from 0 to 2.
+  /// Returns the chi-squared distance of two regions' normalized histograms, from 0 to 2.
   float class_distance(int a, int b) const {
-    const auto per_a = static_cast<float>(1 / patches_[a].gaussian.weight);
-    const auto per_b = static_cast<float>(1 / patches_[b].gaussian.weight);
-    // Separate sums let -O2 vectorize.
+    const auto scale_a = static_cast<float>(1 / gaussians_[a].gaussian.weight);
+    const auto scale_b = static_cast<float>(1 / gaussians_[b].gaussian.weight);
+    // Four separate sums vectorize without reordering any addition.
     static_assert(most_classes % 4 == 0);
     float sums[4] = {};
     for (std::size_t first = 0; first < most_classes; first += 4) {
       for (std::size_t i = 0; i < 4; ++i) {
-        const float p = histograms_[a][first + i] * per_a;
-        const float q = histograms_[b][first + i] * per_b;
-        sums[i] += (p - q) * (p - q) / (p + q + static_cast<float>(tiny));
+        const float p = histograms_[a][first + i] * scale_a;
+        const float q = histograms_[b][first + i] * scale_b;
+        sums[i] += (p - q) * (p - q) / (p + q + static_cast<float>(epsilon));
       }
     }
     return sums[0] + sums[1] + sums[2] + sums[3];
   }
 
-  /// The squared gap between two mean colors, over the sum of the variances along it.
-  static double squared_gap(const Look& a, const Look& b) {
+  /// Returns Fisher's criterion along the line between two mean colors: their squared distance,
+  /// divided by the sum of the two variances along that line.
+  static double fisher_criterion(const Appearance& a, const Appearance& b) {
     constexpr int first_color = position_axes;
     constexpr int last_color = first_color + 3;
     double length = 0;
-    double spread = tiny;
+    double spread = epsilon;
     for (int i = first_color; i < last_color; ++i) {
       const double gap = a.mean(i) - b.mean(i);
       length += gap * gap;
@@ -167,10 +178,10 @@ class ColorCue {
 
   SimdLevel simd_;
   float cell_weight_;
-  ColorFeatures planes_;
+  ColorFeatures features_;
   Image<Label> classes_;
-  // For each region. A perimeter leaves out the edge of the image.
-  Buffer<RegionGaussian<4>> patches_;
+  // These have one entry for each region. A perimeter leaves out the image's boundary.
+  Buffer<RegionGaussian<4>> gaussians_;
   Buffer<Histogram> histograms_;
   Buffer<float> perimeters_;
 };

@@ -1,4 +1,4 @@
-// An image's colors, texture and edges, on the grid.
+// The color, texture and edge strength of each cell of the grid.
 #pragma once
 
 #include "fastgmm/detail/imgproc/edges.hpp"
@@ -8,14 +8,17 @@
 namespace fastgmm::detail {
 
 struct ColorFeatures {
-  /// In the image's units.
+  /// R, G and B, in the image's units.
   Downsampled<3> rgb;
   /// CIELAB times `lab_scale`, slightly blurred.
   std::array<Plane, 3> colors;
+  /// The log of the texture energy of the lightness.
   Plane texture;
-  // Edge strengths of the blurred colors and of the sharp ones, and the gradient of the texture.
+  /// The edge strength of the colors after a further blur.
   Plane edges;
+  /// The edge strength of the colors before any blur.
   Plane fine_edges;
+  /// The gradient magnitude of `texture`.
   Plane texture_edges;
 
   ColorFeatures(SimdLevel simd, const Grid& grid, const Bands& bands, const PixelSource& pixels)
@@ -24,29 +27,29 @@ struct ColorFeatures {
         }) {
     fill_holes(rgb.coverage, rgb.means);
     std::array<Plane, 3> lab = to_lab(simd, white_level(pixels.image()));
-    // In a tiny image, the usual blur would leave nothing but blends.
-    const float blur = color_blur / std::pow(static_cast<float>(grid.cell_weight()), 0.25F);
-    for (std::size_t c = 0; c < 3; ++c) colors[c] = blurred(simd, lab[c], blur);
-    texture = detail::texture(simd, lab[0], colors[0], detail_noise);
-    texture_edges = gradient_length<1>(simd, {blurred(simd, texture, texture_blur)});
+    // In a tiny image, the usual blur would leave nothing but mixed pixels.
+    const float sigma = color_blur / std::pow(static_cast<float>(grid.cell_weight()), 0.25F);
+    for (std::size_t c = 0; c < 3; ++c) colors[c] = blurred(simd, lab[c], sigma);
+    texture = texture_energy(simd, lab[0], colors[0], detail_noise);
+    texture_edges = gradient_magnitude<1>(simd, {blurred(simd, texture, texture_blur)});
     fine_edges = edge_strength(simd, lab, surround / 2, gradient_noise);
-    for (std::size_t c = 0; c < 3; ++c) detail::blur(simd, colors[c], edge_blur, lab[c]);
+    for (std::size_t c = 0; c < 3; ++c) blur(simd, colors[c], edge_blur, lab[c]);
     edges = edge_strength(simd, lab, surround, gradient_noise);
   }
 
  private:
-  /// Makes a unit about one step of a byte.
+  /// It makes one unit about one step of an 8-bit channel.
   static constexpr float lab_scale = 2.5F;
-  // Standard deviations, in cells. An edge is strong if it stands out from its surround.
+  // These are the blurs' sigmas, in cells. An edge is strong if it stands out from its surround.
   static constexpr float color_blur = 0.5F;
   static constexpr float edge_blur = 1;
   static constexpr float texture_blur = 2;
   static constexpr float surround = 8;
-  // What rounding and a good camera leave on a plain surface.
+  // Quantization and a good camera's noise leave this much on a plain surface.
   static constexpr float detail_noise = 0.7F;
   static constexpr float gradient_noise = 0.25F;
 
-  /// Converts the margins along with the cells.
+  /// The margins are converted too, so the result is already extended.
   std::array<Plane, 3> to_lab(SimdLevel simd, float white) const {
     const Plane& shape = rgb.coverage;
     std::array<Plane, 3> lab;

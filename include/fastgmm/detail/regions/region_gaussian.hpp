@@ -1,4 +1,5 @@
-// A region as a Gaussian over position and what is seen there.
+// A region as a joint Gaussian over its cells' positions and values, and the log-likelihood that a
+// merge of two such regions loses.
 #pragma once
 
 #include <algorithm>
@@ -14,35 +15,35 @@ namespace fastgmm::detail {
 
 inline constexpr int position_axes = 2;
 
-/// The axes are x, y and then the values; the weight counts cells. Its area is that of the values
-/// given the position, so a value that changes evenly across a region, as shading or the
-/// inverse_depth of a plane does, costs nothing.
+/// The axes are x, y and then the values, and the weight is the number of cells. Only the values
+/// given the position are scored, so a linear trend, such as shading or the inverse depth of a
+/// plane, costs nothing.
 template <int Values>
 struct RegionGaussian {
   static constexpr int dim = position_axes + Values;
 
   Gaussian<dim> gaussian;
   /// The log-determinant of the values' covariance, given the position.
-  double area = 0;
+  double log_det = 0;
 
   void absorb(const RegionGaussian& other) {
     merge(gaussian, other.gaussian, gaussian);
-    area = log_det_of(gaussian);
+    log_det = conditional_log_det(gaussian);
   }
 
-  /// The log-likelihood that a merge loses, in nats.
+  /// Returns the log-likelihood that a merge loses, in nats.
   double loss(const RegionGaussian& other) const {
     if (gaussian.weight == 0 || other.gaussian.weight == 0) return 0;
     Gaussian<dim> both;
     merge(gaussian, other.gaussian, both);
-    const double merged = log_det_of(both);
-    return std::max(
-        0.0,
-        (gaussian.weight * (merged - area) + other.gaussian.weight * (merged - other.area)) / 2);
+    const double merged = conditional_log_det(both);
+    return std::max(0.0, (gaussian.weight * (merged - log_det) +
+                          other.gaussian.weight * (merged - other.log_det)) /
+                             2);
   }
 
   /// After elimination of the position, the pivots multiply to the determinant.
-  static double log_det_of(const Gaussian<dim>& gaussian) {
+  static double conditional_log_det(const Gaussian<dim>& gaussian) {
     double rest[dim][dim];
     std::memcpy(rest, gaussian.covariance.data(), sizeof rest);
     double determinant = 1;
@@ -62,8 +63,8 @@ struct RegionGaussian {
   }
 };
 
-/// Each superpixel's patch, over its cells where `known` is positive. `noise` holds the standard
-/// deviation that is added to each value.
+/// Fits each superpixel's Gaussian to its cells where `known` is positive. `noise` holds the
+/// standard deviation that is added to each value.
 template <int Values>
 Buffer<RegionGaussian<Values>> fit_region_gaussians(const BlobRuns<Label>& superpixels,
                                                     const std::array<const Plane*, Values>& planes,
@@ -92,13 +93,13 @@ Buffer<RegionGaussian<Values>> fit_region_gaussians(const BlobRuns<Label>& super
     }
   });
 
-  // Keeps a superpixel of a few cells from claiming a slope.
+  // This regularizes the slope of a superpixel that has only a few cells.
   constexpr float position_noise = 2;
-  Buffer<RegionGaussian<Values>> patches;
-  patches.resize(sums.size());
+  Buffer<RegionGaussian<Values>> gaussians;
+  gaussians.resize(sums.size());
   for (int superpixel = 0; superpixel < sums.size(); ++superpixel) {
     const auto& products = sums[superpixel].products;
-    auto& [weight, mean, covariance] = patches[superpixel].gaussian;
+    auto& [weight, mean, covariance] = gaussians[superpixel].gaussian;
     weight = products[0][0];
     const double scale = 1 / std::max(weight, 1.0);
     for (int i = 0; i < terms - 1; ++i) {
@@ -110,9 +111,10 @@ Buffer<RegionGaussian<Values>> fit_region_gaussians(const BlobRuns<Label>& super
           i < position_axes ? position_noise : noise[static_cast<std::size_t>(i - position_axes)];
       covariance(i, i) += added * added;
     }
-    patches[superpixel].area = RegionGaussian<Values>::log_det_of(patches[superpixel].gaussian);
+    gaussians[superpixel].log_det =
+        RegionGaussian<Values>::conditional_log_det(gaussians[superpixel].gaussian);
   }
-  return patches;
+  return gaussians;
 }
 
 }  // namespace fastgmm::detail

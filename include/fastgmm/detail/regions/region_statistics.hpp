@@ -1,5 +1,5 @@
-// What is known of each region. Threads sum over parts of the image, and those sums are added in
-// order.
+// The moments, neighbors and 3-D Gaussian of each region. Partial sums are added in a fixed order,
+// so the number of threads changes no result.
 #pragma once
 
 #include <algorithm>
@@ -52,8 +52,9 @@ inline Buffer<std::vector<RegionLabel>> region_neighbors(const BlobRuns<RegionLa
   return neighbors;
 }
 
-/// A point is z (u, v, 1), and v is constant along a run, so a run needs only these sums.
-struct RunPoints {
+/// The sums over one run's 3-D points. A point is z (u, v, 1), and v is constant along a run, so
+/// the sums that involve y follow from these.
+struct RunSums {
   int count = 0;
   double x = 0, z = 0, xx = 0, xz = 0, zz = 0;
 
@@ -75,7 +76,7 @@ struct PointSums {
   double first[3] = {};
   double second[3][3] = {};
 
-  void add(const RunPoints& run, double v) {
+  void add(const RunSums& run, double v) {
     const double run_first[3] = {run.x, v * run.z, run.z};
     const double run_second[3][3] = {
         {run.xx}, {v * run.xz, v * v * run.zz}, {run.xz, v * run.zz, run.zz}};
@@ -109,7 +110,7 @@ inline Buffer<Component<float, 3>> region_points(const BlobRuns<RegionLabel>& ru
   const Intrinsics& camera = depth.intrinsics();
   Buffer<double> u;
   for (int x = 0; x < depth.width(); ++x) u.push_back((x - camera.cx) / camera.fx);
-  Buffer<RunPoints> of_run;
+  Buffer<RunSums> of_run;
   of_run.resize(runs.run_count());
   bands.for_each(depth.height(), [&](const Band& band) {
     Buffer<float> row;
@@ -118,7 +119,7 @@ inline Buffer<Component<float, 3>> region_points(const BlobRuns<RegionLabel>& ru
     runs.for_each(band, [&](const auto& run) {
       if (std::exchange(row_read, run.y) != run.y)
         DepthAccess::reader(depth).read(0, run.y, depth.width(), row.data());
-      RunPoints points;
+      RunSums points;
       for (int x = run.begin; x < run.end; ++x) points.add(u[x], row[x]);
       of_run[run.index] = points;
     });

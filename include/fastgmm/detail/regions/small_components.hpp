@@ -1,4 +1,4 @@
-// Blobs too small to stand alone join their neighbors.
+// Merges connected components that are too small into their neighbors.
 #pragma once
 
 #include <algorithm>
@@ -9,19 +9,19 @@
 
 namespace fastgmm::detail {
 
-/// Joins blobs under `min_area` to blobs that they touch, until they are no longer under it.
-class SmallComponents {
+/// A union-find of blobs that joins two sets only while one of them is under `min_area`.
+class SmallComponentMerger {
  public:
-  SmallComponents(Buffer<int> areas, int min_area)
+  SmallComponentMerger(Buffer<int> areas, int min_area)
       : areas_(std::move(areas)), sets_(areas_.size()), min_area_(min_area) {}
 
-  /// Judged before any `offer`, this is whether one could join the pair.
-  bool concerns(int a, int b) const { return std::min(areas_[a], areas_[b]) < min_area_; }
+  /// Areas only grow, so a pair that fails this before any merge can be skipped.
+  bool either_is_small(int a, int b) const { return std::min(areas_[a], areas_[b]) < min_area_; }
 
-  void offer(int a, int b) {
+  void merge_if_small(int a, int b) {
     a = sets_.find(a);
     b = sets_.find(b);
-    if (a == b || !concerns(a, b)) return;
+    if (a == b || !either_is_small(a, b)) return;
     const int area = areas_[a] + areas_[b];
     areas_[sets_.join(a, b)] = area;
   }
@@ -34,10 +34,10 @@ class SmallComponents {
   int min_area_;
 };
 
-/// The blobs' areas. Of the blobs that share a label, all but the largest first lose half a cell
-/// all around, so that nothing is left of a streak along a border.
+/// Estimates each blob's area after an erosion by half a cell, which leaves nothing of a sliver
+/// along a border. The largest blob of each label keeps its full area.
 template <class Value>
-Buffer<int> solid_areas(const BlobRuns<Value>& runs, double cell_side) {
+Buffer<int> eroded_areas(const BlobRuns<Value>& runs, double cell_side) {
   Buffer<int> areas = runs.areas();
   Buffer<int> perimeters;
   perimeters.assign(areas.size(), 0);
@@ -60,14 +60,15 @@ Buffer<int> solid_areas(const BlobRuns<Value>& runs, double cell_side) {
   return areas;
 }
 
-/// Each blob of fewer than `min_cells` solid cells, of `cell_area` pixels, joins one that it
-/// touches.
+/// Merges each blob whose eroded area is under `min_cells` cells into one that it touches. A cell
+/// has `cell_area` pixels.
 template <class Value>
 void merge_small_components(BlobRuns<Value>& runs, int min_cells, double cell_area) {
-  SmallComponents specks(solid_areas(runs, std::sqrt(cell_area)),
-                         static_cast<int>(min_cells * cell_area));
-  runs.for_each_contact([&](const Contact& contact) { specks.offer(contact.a, contact.b); });
-  runs.unite(specks.sets());
+  SmallComponentMerger merger(eroded_areas(runs, std::sqrt(cell_area)),
+                              static_cast<int>(min_cells * cell_area));
+  runs.for_each_contact(
+      [&](const Contact& contact) { merger.merge_if_small(contact.a, contact.b); });
+  runs.unite(merger.sets());
 }
 
 }  // namespace fastgmm::detail
