@@ -1,194 +1,88 @@
 // Saves and loads a Mixture or a ColorModel. It needs nlohmann/json; docs/saving.md has the format.
 #pragma once
 
-#include <array>
 #include <filesystem>
-#include <limits>
 #include <string>
 #include <string_view>
-#include <utility>
 
-#include "fastgmm/detail/io/json_reader.hpp"
-#include "fastgmm/detail/io/whole_file.hpp"
+#include "fastgmm/detail/io/model_json.hpp"
+#include "fastgmm/interop/saved_format.hpp"
+#include "fastgmm/model/mixture.hpp"
 #include "fastgmm/vision/segmentation.hpp"
 
 namespace fastgmm {
 
-/// What `save` writes. Every earlier version still loads.
-inline constexpr int saved_format_version = 1;
-
-namespace detail {
-
-inline constexpr std::array format_names{"fastgmm"};
-inline constexpr std::array scalar_names{"float32", "float64"};
-/// In the order of ColorSpace.
-inline constexpr std::array color_space_names{"rgb", "lab", "chromaticity"};
-
-template <class Values>
-Json json_list(const Values& values) {
-  Json list = Json::array();
-  for (const auto value : values) list.push_back(value);
-  return list;
-}
-
-/// The members of the document, one a line. A float is written as the double that it equals.
-template <class Scalar, int Dim>
-std::string mixture_members(const Mixture<Scalar, Dim>& mixture) {
-  const double dim = detail::packed(mixture).dim;
-  constexpr double other_values = 2 * component_limit + 16;
-  require_between("the number of values to save", mixture.size() * (dim * dim + 2 * dim + 3), 0,
-                  saved_value_limit - other_values);
-  Json weights;
-  Json means;
-  Json covariances;
-  for (const auto& component : mixture) {
-    weights.push_back(component.weight);
-    means.push_back(json_list(component.mean));
-    Json& rows = covariances.emplace_back();
-    for (Index i = 0; i < mixture.dim(); ++i) {
-      rows.push_back(json_list(component.covariance.row(i)));
-    }
-  }
-  const auto line = [](const char* key, const Json& value) {
-    return std::string("\n  \"") + key + "\": " + value.dump();
-  };
-  return line("format", format_names[0]) + "," + line("version", saved_format_version) + "," +
-         line("scalar", scalar_names[std::is_same_v<Scalar, double>]) + "," +
-         line("dimension", mixture.dim()) + "," + line("weights", weights) + "," +
-         line("means", means) + "," + line("covariances", covariances);
-}
-
-inline std::string json_document(const std::string& members) {
-  std::string document = "{" + members + "\n}\n";
-  require_saved_size(document.size());
-  return document;
-}
-
-template <class Scalar, int Dim>
-Mixture<Scalar, Dim> read_components(const JsonValue& root, int dim) {
-  const auto number = [](const JsonValue& value) {
-    constexpr double largest = std::numeric_limits<Scalar>::max();
-    const double found = value.number();
-    if (std::abs(found) > largest)
-      throw_out_of_range_argument(value.key().c_str(), found, -largest, largest);
-    return static_cast<Scalar>(found);
-  };
-  const JsonValue weights = root.member("weights");
-  const JsonValue means = root.member("means").list(weights.size());
-  const JsonValue covariances = root.member("covariances").list(weights.size());
-  typename Mixture<Scalar, Dim>::Components components;
-  for (int k = 0; k < weights.size(); ++k) {
-    auto& component = components.emplace_back();
-    const JsonValue mean = means[k].list(dim);
-    const JsonValue rows = covariances[k].list(dim);
-    component.weight = number(weights[k]);
-    component.mean.resize(dim);
-    component.covariance.resize(dim, dim);
-    for (int i = 0; i < dim; ++i) {
-      component.mean(i) = number(mean[i]);
-      const JsonValue row = rows[i].list(dim);
-      for (int j = 0; j < dim; ++j) component.covariance(i, j) = number(row[j]);
-    }
-  }
-  return Mixture<Scalar, Dim>(std::move(components));
-}
-
-template <class Scalar, int Dim>
-Mixture<Scalar, Dim> read_mixture(const JsonValue& root) {
-  root.member("format").choice(format_names);
-  const int version = root.member("version").integer(1, std::numeric_limits<int>::max());
-  if (version > saved_format_version) {
-    throw_invalid_argument("the format's version is " + text(version) +
-                           ", which is newer than this library's " + text(saved_format_version));
-  }
-  const int dim =
-      root.member("dimension").integer(std::max(Dim, 1), fixed_or<Dim>(dimension_limit));
-  const bool is_double = root.member("scalar").choice(scalar_names) == 1;
-  if constexpr (std::is_same_v<Scalar, float>) {
-    if (is_double) return read_components<double, Dim>(root, dim).template cast<float>();
-  }
-  return read_components<Scalar, Dim>(root, dim);
-}
-
-inline std::vector<Label> read_labels(const JsonValue& list) {
-  std::vector<Label> labels(static_cast<std::size_t>(list.size()));
-  int index = 0;
-  for (Label& label : labels) label = static_cast<Label>(list[index++].integer(0, no_label - 1));
-  return labels;
-}
-
-/// What is wrong with a file is a std::runtime_error that names it.
-template <class Parse>
-auto load(const std::filesystem::path& path, const Parse& parse) {
-  try {
-    return parse(read_file(path, saved_size_limit));
-  } catch (const std::invalid_argument& error) {
-    const std::string message = error.what();
-    fail_file("load", path, message.substr(message.find(' ') + 1));
-  }
-}
-
-}  // namespace detail
-
-/// The text that `save` writes, for a message or a parameter.
+/// Writes a mixture as JSON text, for a message or a parameter. Parsing it gives the same bits.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @param mixture The mixture to write.
+/// @return The text that `save` would put in a file.
+/// @throws std::invalid_argument If the mixture is empty, or too large to be loaded again.
 template <class Scalar, int Dim>
 std::string serialize(const Mixture<Scalar, Dim>& mixture) {
   return detail::json_document(detail::mixture_members(mixture));
 }
 
-template <class = void>
-std::string serialize(const ColorModel& model) {
-  const std::string members = detail::mixture_members(model.mixture);
-  const auto space = static_cast<std::size_t>(model.space);
-  detail::require_between("the color space", space, 0, detail::color_space_names.size() - 1);
-  detail::require_consistent(model);
-  detail::require_between("the number of taught labels", model.taught.size(), 0, component_limit);
-  for (const Label label : model.taught) {
-    detail::require_between("a taught label", label, 0, no_label - 1);
-  }
-  const detail::Json color = {{"space", detail::color_space_names[space]},
-                              {"labels", detail::json_list(model.labels)},
-                              {"taught", detail::json_list(model.taught)},
-                              {"white", model.white}};
-  return detail::json_document(members + ",\n  \"color\": " + color.dump());
+/// Writes a color model as JSON text, with its color space and its labels.
+/// @param model The model to write.
+/// @return The text that `save` would put in a file.
+/// @throws std::invalid_argument If the model is empty, lacks one label for each component, or has
+/// a field out of range.
+inline std::string serialize(const ColorModel& model) {
+  return detail::json_document(detail::color_model_members(model));
 }
 
-/// The other scalar type is converted, and a ColorModel gives its mixture.
+/// Reads a mixture from JSON text. The text of a color model gives that model's mixture.
+/// @tparam Scalar `float` or `double`. A model that was saved in the other type is converted.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic` to accept any.
+/// @param json The text, as `serialize` writes it.
+/// @return The mixture.
+/// @throws std::invalid_argument If the text is not a valid model of that dimension, has a newer
+/// version, or exceeds a limit.
 template <class Scalar, int Dim>
 Mixture<Scalar, Dim> parse_mixture(std::string_view json) {
   return detail::read_mixture<Scalar, Dim>({detail::parse_json(json), "the model"});
 }
 
-template <class = void>
-ColorModel parse_color_model(std::string_view json) {
-  const detail::Json document = detail::parse_json(json);
-  const detail::JsonValue root{document, "the model"};
-  ColorModel model;
-  model.mixture = detail::read_mixture<float, 3>(root);
-  const detail::JsonValue color = root.member("color");
-  model.space = static_cast<ColorSpace>(color.member("space").choice(detail::color_space_names));
-  model.labels = detail::read_labels(color.member("labels").list(model.mixture.size()));
-  model.taught = detail::read_labels(color.member("taught"));
-  const double white = color.member("white").number();
-  detail::require_between("\"white\"", white, 0, std::numeric_limits<float>::max());
-  model.white = static_cast<float>(white);
-  return model;
+/// Reads a color model from JSON text.
+/// @param json The text, as `serialize` writes it for a `ColorModel`.
+/// @return The model, with its labels.
+/// @throws std::invalid_argument If the text is not a valid color model, has a newer version, or
+/// exceeds a limit.
+inline ColorModel parse_color_model(std::string_view json) {
+  return detail::read_color_model({detail::parse_json(json), "the model"});
 }
 
-/// Of a Mixture or a ColorModel. An older file stays as it is until the new one is whole.
+/// Saves a model as a JSON file. An existing file is replaced only once the new one is complete.
+/// @tparam Model A `Mixture` or `ColorModel`.
+/// @param path The file to write, in a folder that exists. A symbolic link to a file is followed.
+/// @param model The model to save.
+/// @throws std::invalid_argument Where `serialize` does.
+/// @throws std::runtime_error If the file cannot be written.
 template <class Model>
 void save(const std::filesystem::path& path, const Model& model) {
   detail::replace_file(path, serialize(model));
 }
 
+/// Loads a mixture from a file. The file of a color model gives that model's mixture.
+/// @tparam Scalar `float` or `double`. A model that was saved in the other type is converted.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic` to accept any.
+/// @param path A file that `save` wrote.
+/// @return The mixture.
+/// @throws std::runtime_error If the file cannot be read, or `parse_mixture` rejects its content.
+/// The message names the file.
 template <class Scalar, int Dim>
 Mixture<Scalar, Dim> load_mixture(const std::filesystem::path& path) {
   return detail::load(path, parse_mixture<Scalar, Dim>);
 }
 
-template <class Unused = void>
-ColorModel load_color_model(const std::filesystem::path& path) {
-  return detail::load(path, parse_color_model<Unused>);
+/// Loads a color model from a file.
+/// @param path A file to which `save` wrote a `ColorModel`.
+/// @return The model, with its labels.
+/// @throws std::runtime_error If the file cannot be read, or `parse_color_model` rejects its
+/// content. The message names the file.
+inline ColorModel load_color_model(const std::filesystem::path& path) {
+  return detail::load(path, parse_color_model);
 }
 
 }  // namespace fastgmm

@@ -1,4 +1,4 @@
-// cv::Mat in and out. Link OpenCV's core module.
+// Views a cv::Mat as an image, and copies results to one. It needs OpenCV's core module.
 #pragma once
 
 #include <opencv2/core.hpp>
@@ -10,17 +10,22 @@
 namespace fastgmm {
 namespace detail {
 
-inline void require_plane(const cv::Mat& image) {
+inline void require_two_dimensional(const cv::Mat& image) {
   if (image.empty()) throw_invalid_argument("the cv::Mat is empty");
   require_equal("the cv::Mat's number of dimensions", image.dims, 2);
 }
 
 }  // namespace detail
 
-/// Reads the matrix in place, in the given format. As in OpenCV, yuyv and uyvy are CV_8UC2, and
-/// nv12 is CV_8UC1 with half as many rows again.
+/// Views a matrix in place, as pixels of the given format.
+/// @param image A two-dimensional matrix, which need not be continuous. As in OpenCV, `yuyv` and
+/// `uyvy` are `CV_8UC2`, and `nv12` is `CV_8UC1` with 1.5 times the image's rows.
+/// @param format The layout of a pixel.
+/// @return A view that holds no reference count, so the matrix's data must outlive it.
+/// @throws std::invalid_argument If the matrix is empty, too large or not two-dimensional, or its
+/// type or shape does not fit the format.
 inline ImageView image_view(const cv::Mat& image, PixelFormat format) {
-  detail::require_plane(image);
+  detail::require_two_dimensional(image);
   const bool planar = format == PixelFormat::nv12;
   if (planar && image.rows % 3 != 0) {
     detail::throw_invalid_argument("an nv12 cv::Mat's rows", image.rows, "a multiple of 3");
@@ -39,9 +44,14 @@ inline ImageView image_view(const cv::Mat& image, PixelFormat format) {
   return view;
 }
 
-/// Reads the matrix in place, as OpenCV's usual gray, BGR or BGRA.
+/// Views a matrix in place, as OpenCV's usual gray, BGR or BGRA.
+/// @param image A matrix of depth 8U, 16U or 32F with 1, 3 or 4 channels. It need not be
+/// continuous.
+/// @return A view that holds no reference count, so the matrix's data must outlive it.
+/// @throws std::invalid_argument If the matrix is empty, too large or not two-dimensional, or has
+/// another type.
 inline ImageView image_view(const cv::Mat& image) {
-  detail::require_plane(image);
+  detail::require_two_dimensional(image);
   switch (image.type()) {
     case CV_8UC1: return image_view(image, PixelFormat::mono8);
     case CV_8UC3: return image_view(image, PixelFormat::bgr8);
@@ -59,9 +69,14 @@ inline ImageView image_view(const cv::Mat& image) {
   }
 }
 
-/// Reads the matrix in place. CV_16UC1 is millimeters, and CV_32FC1 is meters.
+/// Views a matrix in place, as a depth image.
+/// @param depth `CV_16UC1` in millimeters, or `CV_32FC1` in meters. It need not be continuous.
+/// @param intrinsics The camera's focal lengths and principal point, in pixels.
+/// @return A view that holds no reference count, so the matrix's data must outlive it.
+/// @throws std::invalid_argument If the matrix is empty, too large or not two-dimensional, or has
+/// another type, or the intrinsics are not valid.
 inline DepthView depth_view(const cv::Mat& depth, const Intrinsics& intrinsics) {
-  detail::require_plane(depth);
+  detail::require_two_dimensional(depth);
   const auto of = [&](const auto* values) {
     return DepthView(values, depth.cols, depth.rows, intrinsics, static_cast<Index>(depth.step[0]));
   };
@@ -71,8 +86,11 @@ inline DepthView depth_view(const cv::Mat& depth, const Intrinsics& intrinsics) 
                                  ", but must be CV_16UC1 or CV_32FC1");
 }
 
-/// A copy of labels, a mask or probabilities. OpenCV has no unsigned 32-bit type, so such labels
-/// become CV_32S, with -1 where there is none.
+/// Copies labels, a mask or probabilities into a matrix of one channel.
+/// @tparam Value The type of a pixel. OpenCV has no unsigned 32-bit type, so region labels become
+/// `CV_32S`, with -1 for `no_region`.
+/// @param image The values to copy.
+/// @return A matrix of the same size that owns its memory.
 template <class Value>
 cv::Mat to_mat(const Image<Value>& image) {
   using Element = std::conditional_t<std::is_same_v<Value, std::uint32_t>, std::int32_t, Value>;
@@ -81,7 +99,9 @@ cv::Mat to_mat(const Image<Value>& image) {
       .clone();
 }
 
-/// A BGR copy.
+/// Copies a picture into a matrix, in OpenCV's order of channels.
+/// @param picture The RGB picture to copy.
+/// @return A BGR matrix of type `CV_8UC3` that owns its memory.
 inline cv::Mat to_mat(const Picture& picture) {
   const cv::Mat rgb(picture.height, picture.width, CV_8UC3,
                     const_cast<std::uint8_t*>(picture.rgb.data()));

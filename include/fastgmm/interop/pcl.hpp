@@ -1,4 +1,4 @@
-// A pcl::PointCloud, read in place. It needs PCL's headers, and none of its libraries.
+// Views a pcl::PointCloud in place. It needs PCL's headers, but none of its libraries.
 #pragma once
 
 #include <pcl/point_cloud.h>
@@ -7,8 +7,12 @@
 
 namespace fastgmm {
 
-/// The x, y and z of any point type. The view lasts until the cloud is resized or destroyed.
-/// Values are checked as they are read, so `is_dense` does not matter.
+/// Views the coordinates of a cloud in place, for a `float` or a `double` mixture. Values are
+/// checked as they are read, so `is_dense` does not matter.
+/// @tparam Point Any point type with the members `x`, `y` and `z`.
+/// @param cloud The cloud. The view is valid until the cloud is resized or destroyed.
+/// @return A `PointView` of three axes, whose point i is `cloud[i]`.
+/// @throws std::invalid_argument If `x`, `y` and `z` are not adjacent and in that order.
 template <class Point>
 auto point_view(const pcl::PointCloud<Point>& cloud) {
   using Stored = decltype(Point::x);

@@ -1,4 +1,4 @@
-// sensor_msgs images and clouds of ROS 1 and 2, read in place. These are templates over the
+// Views the sensor_msgs images and clouds of ROS 1 and 2 in place. The views are templates over the
 // message's type, so they need no ROS header. A message must outlive its view.
 #pragma once
 

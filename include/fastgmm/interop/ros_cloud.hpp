@@ -1,70 +1,40 @@
-// A sensor_msgs PointCloud2 as a source of points.
+// Views a sensor_msgs PointCloud2 as a source of points.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "fastgmm/detail/io/byte_order.hpp"
-#include "fastgmm/detail/io/excerpt.hpp"
+#include "fastgmm/detail/io/ros_cloud_layout.hpp"
 #include "fastgmm/model/points.hpp"
 
 namespace fastgmm {
-namespace detail {
 
-/// Calls `visit` with a zero of the type that a PointField's datatype stands for.
-template <class Visit>
-void with_field_type(int datatype, const Visit& visit) {
-  switch (datatype) {
-    case 1: return visit(std::int8_t{});
-    case 2: return visit(std::uint8_t{});
-    case 3: return visit(std::int16_t{});
-    case 4: return visit(std::uint16_t{});
-    case 5: return visit(std::int32_t{});
-    case 6: return visit(std::uint32_t{});
-    case 7: return visit(float{});
-    case 8: return visit(double{});
-    default: throw_out_of_range_argument("a field's datatype", datatype, 1, 8);
-  }
-}
-
-/// Returns the bytes from one row to the next. Sizes have 32 bits, so a product of two fits in 64;
-/// the third factor is checked by dividing.
-template <class Message>
-std::uint64_t checked_row_step(const Message& cloud) {
-  const std::uint64_t size = cloud.data.size();
-  const std::uint64_t height = cloud.height;
-  const std::uint64_t row = std::uint64_t{cloud.width} * cloud.point_step;
-  if (cloud.width == 0 || height == 0) return row;
-  require_at_least("the cloud's point_step", cloud.point_step, 1);
-  if (size / height < row) {
-    throw_invalid_argument("the size of the cloud's data", static_cast<double>(size),
-                           "at least " +
-                               text(static_cast<double>(row) * static_cast<double>(height)) +
-                               " (width × height × point_step)");
-  }
-  // Drivers get row_step wrong, so it counts only where the data leaves room for padding.
-  if (height == 1 || size == row * height) return row;
-  const std::uint64_t longest = (size - row) / (height - 1);
-  require_between("the cloud's row_step", cloud.row_step, static_cast<double>(row),
-                  static_cast<double>(longest));
-  return cloud.row_step;
-}
-
-}  // namespace detail
-
-/// Named fields of a PointCloud2, as the axes of points. Point i is column i % width of row
-/// i / width. Values are checked as they are read, so `is_dense` does not matter.
+/// A view of a PointCloud2 whose named fields are the axes of points, as `point_view` returns it.
+/// Point i is column i % width of row i / width. Values are checked as they are read, so `is_dense`
+/// does not matter.
+/// @tparam Scalar The mixture's scalar type, to which every field is converted.
 template <class Scalar>
 class CloudView final : public PointSource<Scalar> {
  public:
+  /// Views a message in place.
+  /// @tparam Message `PointCloud2` of ROS 1 or ROS 2, or `pcl::PCLPointCloud2`.
+  /// @param cloud The message, which must outlive the view.
+  /// @param names The fields to read, in the order of the axes.
+  /// @throws std::invalid_argument If the cloud has points, and a field is missing, is packed
+  /// color, has an unsupported type or ends past `point_step`, or the data is too short for the
+  /// stated layout or is not in the machine's byte order.
   template <class Message>
   CloudView(const Message& cloud, const std::vector<std::string>& names)
       : CloudView(cloud, names, detail::checked_row_step(cloud)) {}
 
+  /// Writes a batch of consecutive points, as `PointSource::decode` specifies.
+  /// @param first The index of the first point.
+  /// @param count The number of points, at most `max_batch_size`.
+  /// @param[out] rows One row for each field, `row_stride` values apart.
   void decode(Index first, int count, Scalar* rows) const override {
     for (int lane = 0; lane < count;) {
       const Index index = first + lane;
@@ -75,16 +45,15 @@ class CloudView final : public PointSource<Scalar> {
     }
   }
 
+  /// Writes a batch of chosen points, as `PointSource::gather` specifies.
+  /// @param indices `count` indices, each below `size()`.
+  /// @param count The number of points, at most `max_batch_size`.
+  /// @param[out] rows One row for each field, `row_stride` values apart.
   void gather(const Index* indices, int count, Scalar* rows) const override {
     copy([this, indices](int i) { return point(indices[i]); }, count, rows);
   }
 
  private:
-  struct Field {
-    Index offset;
-    int datatype;
-  };
-
   template <class Message>
   CloudView(const Message& cloud, const std::vector<std::string>& names, std::uint64_t row_step)
       : PointSource<Scalar>(static_cast<Index>(std::uint64_t{cloud.width} * cloud.height),
@@ -96,31 +65,9 @@ class CloudView final : public PointSource<Scalar> {
     // Drivers publish a scan without returns as a message without fields.
     if (this->size() == 0) return;
     detail::require_native_order(cloud.is_bigendian != 0);
-    for (const std::string& name : names) fields_.push_back(find_field(cloud, name));
+    for (const std::string& name : names) fields_.push_back(detail::find_field(cloud, name));
+    // Without padding, the whole cloud can be read as one row.
     if (row_step_ == width_ * point_step_) width_ = this->size();
-  }
-
-  template <class Message>
-  static Field find_field(const Message& cloud, const std::string& name) {
-    const std::string subject = "the cloud's field '" + detail::excerpt(name) + "'";
-    if (name == "rgb" || name == "rgba")
-      detail::throw_invalid_argument(subject + " is packed color, not a number");
-    std::string others;
-    for (const auto& field : cloud.fields) {
-      const std::string_view found(field.name.data(), field.name.size());
-      if (found != name) {
-        others.append(" ").append(found);
-        continue;
-      }
-      detail::with_field_type(field.datatype, [&](auto value) {
-        if (std::uint64_t{field.offset} + sizeof value <= cloud.point_step) return;
-        detail::throw_invalid_argument(subject + " ends past the point_step of " +
-                                       detail::text(cloud.point_step));
-      });
-      return {static_cast<Index>(field.offset), field.datatype};
-    }
-    detail::throw_invalid_argument(subject + " is missing; it has" +
-                                   (others.empty() ? " none" : detail::excerpt(others, 120)));
   }
 
   const std::uint8_t* point(Index index) const {
@@ -130,14 +77,14 @@ class CloudView final : public PointSource<Scalar> {
 
   template <class PointOf>
   void copy(PointOf point_of, int count, Scalar* rows) const {
-    for (const Field field : fields_) {
+    for (const detail::CloudField field : fields_) {
       detail::with_field_type(field.datatype, [&](auto value) {
         for (int i = 0; i < count; ++i) {
           std::memcpy(&value, point_of(i) + field.offset, sizeof value);
           rows[i] = static_cast<Scalar>(value);
         }
       });
-      rows += detail::row_stride;
+      rows += PointSource<Scalar>::row_stride;
     }
   }
 
@@ -145,10 +92,18 @@ class CloudView final : public PointSource<Scalar> {
   Index width_;
   Index point_step_;
   Index row_step_;
-  std::vector<Field> fields_;
+  std::vector<detail::CloudField> fields_;
 };
 
-/// `Scalar` is that of the mixture. A pcl::PCLPointCloud2 has the same members, and works too.
+/// Views the named fields of a cloud message in place, as points.
+/// @tparam Scalar The scalar type of the mixture that will read them.
+/// @tparam Message `PointCloud2` of ROS 1 or ROS 2, or `pcl::PCLPointCloud2`.
+/// @param cloud The message, which must outlive the view.
+/// @param fields The fields to read, in the order of the axes.
+/// @return A source of width × height points, which is empty if the message is.
+/// @throws std::invalid_argument If the cloud has points, and a field is missing, is packed color,
+/// has an unsupported type or ends past `point_step`, or the data is too short for the stated
+/// layout or is not in the machine's byte order.
 template <class Scalar = float, class Message, class = decltype(Message::point_step)>
 CloudView<Scalar> point_view(const Message& cloud,
                              const std::vector<std::string>& fields = {"x", "y", "z"}) {

@@ -1,3 +1,4 @@
+// Checks a message's byte order against the machine's.
 #pragma once
 
 #include <cstdint>

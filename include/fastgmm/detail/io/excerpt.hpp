@@ -1,3 +1,4 @@
+// Makes untrusted text safe to quote in an error message.
 #pragma once
 
 #include <cstddef>
@@ -6,11 +7,11 @@
 
 namespace fastgmm::detail {
 
-/// Text from a file or a message, cut and cleaned to fit in a one-line error.
-inline std::string excerpt(std::string_view foreign, std::size_t longest = 40) {
-  std::string shown(foreign.substr(0, longest));
+/// Cuts the text to `longest` characters, and replaces all that are not printable ASCII.
+inline std::string excerpt(std::string_view untrusted, std::size_t longest = 40) {
+  std::string shown(untrusted.substr(0, longest));
   for (char& c : shown) c = c >= ' ' && c <= '~' ? c : '?';
-  return foreign.size() > longest ? shown + "..." : shown;
+  return untrusted.size() > longest ? shown + "..." : shown;
 }
 
 }  // namespace fastgmm::detail

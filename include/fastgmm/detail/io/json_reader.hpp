@@ -9,16 +9,10 @@
 
 #include "fastgmm/detail/io/excerpt.hpp"
 #include "fastgmm/detail/support/checks.hpp"
+#include "fastgmm/interop/saved_format.hpp"
 #include "fastgmm/model/limits.hpp"
 
-namespace fastgmm {
-
-/// Of a saved model, in bytes.
-inline constexpr std::size_t saved_size_limit = std::size_t{1} << 26;
-/// Of the numbers, lists and other values in it.
-inline constexpr std::size_t saved_value_limit = std::size_t{1} << 22;
-
-namespace detail {
+namespace fastgmm::detail {
 
 using Json = nlohmann::json;
 
@@ -29,12 +23,14 @@ class JsonLimits {
     using Event = Json::parse_event_t;
     if (event == Event::key || event == Event::array_end || event == Event::object_end) return true;
     const auto level = static_cast<std::size_t>(depth);
-    if (level > deepest) exceed("levels of nesting", deepest);
-    if (++lengths_[level] > component_limit) exceed("entries in one list", component_limit);
+    if (level > deepest) throw_past_limit("levels of nesting", deepest);
+    if (++lengths_[level] > component_limit)
+      throw_past_limit("entries in one list", component_limit);
     lengths_[level + 1] = 0;
-    if (++values_ > saved_value_limit) exceed("values", saved_value_limit);
-    // The parser searches the enclosing list at the end of each object.
-    if (event == Event::object_start && ++objects_ > most_objects) exceed("objects", most_objects);
+    if (++values_ > saved_value_limit) throw_past_limit("values", saved_value_limit);
+    // At the end of each object the parser searches the enclosing list, which is quadratic in time.
+    if (event == Event::object_start && ++objects_ > most_objects)
+      throw_past_limit("objects", most_objects);
     return true;
   }
 
@@ -42,7 +38,7 @@ class JsonLimits {
   static constexpr std::size_t deepest = 16;
   static constexpr std::size_t most_objects = 256;
 
-  [[noreturn]] static void exceed(const char* what, std::size_t limit) {
+  [[noreturn]] static void throw_past_limit(const char* what, std::size_t limit) {
     throw_invalid_argument("the JSON has more than " + std::to_string(limit) + " " + what);
   }
 
@@ -73,25 +69,27 @@ inline Json parse_json(std::string_view json) {
   }
 }
 
-/// A value, and the key that it lies under.
+/// A JSON value, with the key that errors name it by. Each accessor checks the value's type.
 struct JsonValue {
   const Json& json;
   const char* name;
 
   JsonValue member(const char* key) const {
     const auto found = json.find(key);
-    if (found == json.end())
+    if (found == json.end()) {
       throw_invalid_argument(std::string("\"") + key + "\" is missing from " + name);
+    }
     return {*found, key};
   }
 
   JsonValue operator[](int index) const { return {json[static_cast<std::size_t>(index)], name}; }
 
   int size() const {
-    if (!json.is_array()) refuse_kind("a list");
+    if (!json.is_array()) throw_wrong_type("a list");
     return static_cast<int>(json.size());
   }
 
+  /// Returns this value, if it is a list of that length.
   JsonValue list(int length) const {
     if (size() != length) {
       throw_invalid_argument(key() + " has a list of " + text(size()) + ", but needs one of " +
@@ -101,22 +99,23 @@ struct JsonValue {
   }
 
   double number() const {
-    if (!json.is_number()) refuse_kind("a number");
+    if (!json.is_number()) throw_wrong_type("a number");
     return json.get<double>();
   }
 
   int integer(int low, int high) const {
     const double value = number();
     require_between(key().c_str(), value, low, high);
-    if (value != static_cast<int>(value))
+    if (value != static_cast<int>(value)) {
       throw_invalid_argument(key().c_str(), value, "a whole number");
+    }
     return static_cast<int>(value);
   }
 
-  /// The index of the word that it is.
+  /// Returns the index of the string among `words`.
   template <std::size_t Count>
   int choice(const std::array<const char*, Count>& words) const {
-    if (!json.is_string()) refuse_kind("a string");
+    if (!json.is_string()) throw_wrong_type("a string");
     const auto& word = json.get_ref<const std::string&>();
     std::string allowed;
     for (std::size_t i = 0; i < Count; ++i) {
@@ -128,11 +127,10 @@ struct JsonValue {
 
   std::string key() const { return std::string("\"") + name + "\""; }
 
-  [[noreturn]] void refuse_kind(const char* expected) const {
+  [[noreturn]] void throw_wrong_type(const char* expected) const {
     throw_invalid_argument(key() + " has a JSON " + json.type_name() + " where it needs " +
                            expected);
   }
 };
 
-}  // namespace detail
-}  // namespace fastgmm
+}  // namespace fastgmm::detail

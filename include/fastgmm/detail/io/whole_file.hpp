@@ -18,8 +18,8 @@
 
 namespace fastgmm::detail {
 
-[[noreturn]] inline void fail_file(const char* action, const std::filesystem::path& path,
-                                   const std::string& cause) {
+[[noreturn]] inline void throw_file_error(const char* action, const std::filesystem::path& path,
+                                          const std::string& cause) {
   throw std::runtime_error("fastgmm: cannot " + (action + (" '" + path.string())) + "': " + cause);
 }
 
@@ -32,10 +32,10 @@ inline std::error_code last_error() { return {errno, std::generic_category()}; }
 
 inline std::string read_file(const std::filesystem::path& path, std::size_t limit) {
   const File file(std::fopen(path.string().c_str(), "rb"));
-  if (!file) fail_file("load", path, last_error().message());
+  if (!file) throw_file_error("load", path, last_error().message());
   const auto require_within_limit = [&](std::uintmax_t size) {
     if (size <= limit) return;
-    fail_file("load", path, "it is larger than " + std::to_string(limit >> 20U) + " MiB");
+    throw_file_error("load", path, "it is larger than " + std::to_string(limit >> 20U) + " MiB");
   };
   // A pipe or a device has no size until it is read.
   std::error_code has_no_size;
@@ -48,11 +48,11 @@ inline std::string read_file(const std::filesystem::path& path, std::size_t limi
     require_within_limit(bytes.size() + count);
     bytes.append(block.data(), count);
   }
-  if (std::ferror(file.get()) != 0) fail_file("load", path, last_error().message());
+  if (std::ferror(file.get()) != 0) throw_file_error("load", path, last_error().message());
   return bytes;
 }
 
-/// True once the bytes would survive a loss of power.
+/// Returns true once the bytes would survive a loss of power.
 inline bool write_through(std::FILE* file, std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size()) return false;
   if (std::fflush(file) != 0) return false;
@@ -63,24 +63,26 @@ inline bool write_through(std::FILE* file, std::string_view bytes) {
 #endif
 }
 
-/// Writes beside the file and renames. A link keeps pointing at it, and it keeps its permissions.
+/// Writes a temporary file beside the target, and renames it. A symbolic link is followed, and an
+/// existing file keeps its permissions.
 inline void replace_file(const std::filesystem::path& path, std::string_view bytes) {
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
-  if (fs::exists(old) && !fs::is_regular_file(old)) fail_file("save", path, "it is not a file");
+  if (fs::exists(old) && !fs::is_regular_file(old))
+    throw_file_error("save", path, "it is not a file");
   const fs::path target = fs::weakly_canonical(path, error);
-  if (error) fail_file("save", path, error.message());
+  if (error) throw_file_error("save", path, error.message());
 
   std::string partial;
   File file;
-  // Mode x takes a name that is free: another writer, or a crash, may have left one.
+  // Mode x fails if the name is taken, as it may be by another writer or after a crash.
   for (int attempt = 0; !file; ++attempt) {
     partial = target.string() + ".partial" + std::to_string(attempt);
     file.reset(std::fopen(partial.c_str(), "wbx"));
-    if (!file && errno != EEXIST) fail_file("save", path, last_error().message());
+    if (!file && errno != EEXIST) throw_file_error("save", path, last_error().message());
   }
-  // File systems without permissions refuse this, which does no harm.
+  // This fails on a file system without permissions, which does no harm.
   std::error_code ignored;
   if (fs::exists(old)) fs::permissions(partial, old.permissions(), ignored);
   if (!write_through(file.get(), bytes)) error = last_error();
@@ -88,7 +90,7 @@ inline void replace_file(const std::filesystem::path& path, std::string_view byt
   if (!error) fs::rename(partial, target, error);
   if (!error) return;
   fs::remove(partial, ignored);
-  fail_file("save", path, error.message());
+  throw_file_error("save", path, error.message());
 }
 
 }  // namespace fastgmm::detail

@@ -1,4 +1,4 @@
-// Skips the components that cannot reach a tile.
+// Culling skips the components whose density is negligible all over a tile's bounding box.
 #pragma once
 
 #include "fastgmm/detail/kernel/packed_mixture.hpp"
@@ -15,9 +15,9 @@ FASTGMM_INLINE typename P::Scalar fold_row(const typename P::Scalar* row, int co
   return fold<How>(result);
 }
 
-/// Writes, for each component, a bound on its log joint over the box around the tile's points.
-/// In a box of center m and half-size h, |Σ Wij (xj - μj)| >= |Σ Wij (mj - μj)| - Σ |Wij| hj.
-/// That is weak for a slanted component, so the distance on each single axis is a bound too.
+/// Writes, for each component, an upper bound on its log joint over the box around the tile's
+/// points. In a box of center m and half-size h, |Σ Wij (xj - μj)| >= |Σ Wij (mj - μj)| - Σ |Wij|
+/// hj. That is weak for a correlated component, so each axis's marginal distance is used too.
 template <class P, int Dim, class T>
 FASTGMM_INLINE void bound_log_joints(const PackedMixture<T>& mixture, const T* rows, int count,
                                      T* box, T* bounds) {
@@ -42,13 +42,13 @@ FASTGMM_INLINE void bound_log_joints(const PackedMixture<T>& mixture, const T* r
           magnitude(P::all(center[i]) - P::load(column + (1 + i) * stride)) - P::all(half[i]);
       axis_gap = larger(outside * P::load(column + (record_size(dim) + i) * stride), axis_gap);
       P middle = P::all(0);
-      P spread = P::all(0);
+      P radius = P::all(0);
       for (int j = 0; j <= i; ++j, whiten += stride) {
         const P w = P::load(whiten);
         middle = multiply_add(w, P::all(center[j]) - P::load(column + (1 + j) * stride), middle);
-        spread = multiply_add(magnitude(w), P::all(half[j]), spread);
+        radius = multiply_add(magnitude(w), P::all(half[j]), radius);
       }
-      const P gap = larger(magnitude(middle) - spread, P::all(0));
+      const P gap = larger(magnitude(middle) - radius, P::all(0));
       bound = multiply_subtract(gap, gap, bound);
     }
     bound = smaller(multiply_subtract(axis_gap, axis_gap, peak), bound);
@@ -56,7 +56,7 @@ FASTGMM_INLINE void bound_log_joints(const PackedMixture<T>& mixture, const T* r
   }
 }
 
-/// Memory for `for_each_unculled`.
+/// Scratch memory for `for_each_unculled`.
 template <class T>
 struct Culling {
   Buffer<T> bounds;
@@ -65,21 +65,21 @@ struct Culling {
 
   void resize(const PackedMixture<T>& mixture) { resize(mixture.size, mixture.dim); }
   void resize(int size, int dim) {
-    // With room to spare, so that a mixture that grows a little causes no allocation.
-    constexpr int ample = 64;
-    bounds.resize(padded(std::max(ample, size)) + 2 * dim);
-    visited.resize(std::max(ample, size) + 1);
+    // A minimum size lets a mixture grow a little without an allocation.
+    constexpr int min_size = 64;
+    bounds.resize(padded(std::max(min_size, size)) + 2 * dim);
+    visited.resize(std::max(min_size, size) + 1);
   }
 };
 
-/// Calls `visit(component, turn)`, which must raise the row `best` to that component's log joint,
-/// and returns the number of turns. A component is left out only if, at every point, it is more
-/// than `margin` below the best.
+/// Calls `visit(component, position)`, where `position` counts the calls, and returns their number.
+/// `visit` must raise the row `best` to at least that component's log joint. A component is culled
+/// only if, at every point, it is more than `margin` below the best.
 template <class P, int Dim, class T, class Visit>
 FASTGMM_INLINE int for_each_unculled(const PackedMixture<T>& mixture, const T* rows, int count,
                                      T margin, T* best, Culling<T>& culling, const Visit& visit) {
   const int size = mixture.size;
-  const bool skips = !mixture.columns.empty();
+  const bool culls = !mixture.columns.empty();
   int* list = culling.visited.data();
   T* bounds = culling.bounds.data();
   for (int lane = 0; lane < count; lane += P::width) P::all(log_of_zero<T>).store(best + lane);
@@ -91,10 +91,11 @@ FASTGMM_INLINE int for_each_unculled(const PackedMixture<T>& mixture, const T* r
       listed += static_cast<int>(bounds[k] >= low) & static_cast<int>(bounds[k] < high);
     }
   };
-  // The most promising go first. What they achieve at the worst point rules out most others.
+  // The components with the highest bounds go first. The lowest value that they leave in `best`
+  // then rules out most others.
   T step = 16;
   T threshold = 0;
-  if (skips) {
+  if (culls) {
     bound_log_joints<P, Dim>(mixture, rows, count, bounds + padded(size), bounds);
     std::fill(bounds + size, bounds + padded(size), log_of_zero<T>);
     threshold = fold_row<Fold::largest, P>(bounds, size) - step;
@@ -102,11 +103,11 @@ FASTGMM_INLINE int for_each_unculled(const PackedMixture<T>& mixture, const T* r
   } else {
     for (; listed < size; ++listed) list[listed] = listed;
   }
-  for (int turn = 0; turn < listed; ++turn) {
-    visit(list[turn], turn);
-    if (!skips || turn + 1 < listed) continue;
+  for (int position = 0; position < listed; ++position) {
+    visit(list[position], position);
+    if (!culls || position + 1 < listed) continue;
     const T needed = fold_row<Fold::smallest, P>(best, count) - margin;
-    while (turn + 1 == listed && listed < size && threshold > needed) {
+    while (position + 1 == listed && listed < size && threshold > needed) {
       step *= 2;
       const T above = std::exchange(threshold, std::max(needed, threshold - step - margin));
       list_between(threshold, above);

@@ -9,34 +9,35 @@
 
 namespace fastgmm::detail {
 
-/// In many dimensions a point belongs to few components, and copying it costs less than its
-/// moments.
-constexpr bool gathers_members(int dim) { return dim >= 16; }
+/// In many dimensions a point belongs to few components, and copying it costs less than computing
+/// its moments for all the others.
+constexpr bool compacts_points(int dim) { return dim >= 16; }
 
-/// What the E step leaves about one tile. Component `component(turn)` has the responsibility
-/// `share(turn)[i] × scale()[i]` at point i, times the point's weight. Other components have none.
+/// The E step's result for one tile. For i below `active`, the responsibility of `component(i)` at
+/// a lane, times the point's weight, is `unnormalized(i)[lane] × scale()[lane]`. The other
+/// components have no responsibility in this tile.
 template <class T>
 struct alignas(64) Posterior {
   Culling<T> culling;
   Buffer<T> rows;
-  /// One component's points, shares and scales.
-  Buffer<T> members;
+  /// A copy of the lanes where one component has responsibility: axes, `unnormalized` and `scale`.
+  Buffer<T> compacted;
   int active = 0;
 
   void resize(const PackedMixture<T>& mixture) {
     culling.resize(mixture);
     rows.resize((mixture.size + 2) * row_stride);
-    if (gathers_members(mixture.dim)) members.resize((mixture.dim + 2) * row_stride);
+    if (compacts_points(mixture.dim)) compacted.resize((mixture.dim + 2) * row_stride);
   }
-  int component(int turn) const { return culling.visited[turn]; }
-  /// In base 2, and without the mixture's offset.
+  int component(int i) const { return culling.visited[i]; }
+  /// The values are in base 2, and lack the mixture's offset.
   T* log_density() { return rows.data(); }
   T* scale() { return rows.data() + row_stride; }
-  T* unnormalized(int turn) { return rows.data() + (turn + 2) * row_stride; }
+  T* unnormalized(int i) { return rows.data() + (i + 2) * row_stride; }
 };
 
-/// A pass sums weight × log density (base 2, less the offset), the weight, and from here on each
-/// component's moments.
+/// A pass's sums are Σ weight × log density (in base 2, less the offset), then Σ weight, and from
+/// this index on, one record of moments for each component.
 inline constexpr Index moments_offset = 2;
 
 template <class T, int Dim>
@@ -44,11 +45,11 @@ struct EmPass {
   using Scalar = T;
 
   const PackedMixture<T>& mixture;
-  /// Padded, with finite values. The weights follow the axes.
+  /// A padded tile of finite values, with a row of weights after the axes.
   const T* rows;
   int count;
   Posterior<T>& posterior;
-  /// Added to; may be null.
+  /// The pass adds to these. They may be null if no moments are wanted.
   double* sums;
   bool wants_moments;
 
@@ -58,12 +59,12 @@ struct EmPass {
     const int lanes = padded(count);
     compute_log_joints<P>(lanes);
     normalize<P>(lanes, rows + dim * row_stride);
-    for (int turn = 0; wants_moments && turn < posterior.active; ++turn) {
-      const int k = posterior.component(turn);
+    for (int i = 0; wants_moments && i < posterior.active; ++i) {
+      const int k = posterior.component(i);
       MomentInputs<T> inputs{
-          rows, posterior.unnormalized(turn), posterior.scale(), mixture.record(k) + 1, lanes, dim};
-      if constexpr (Dim < 0 || gathers_members(Dim)) {
-        if (gathers_members(dim) && !mixture.diagonal && !keep_members<P>(inputs)) continue;
+          rows, posterior.unnormalized(i), posterior.scale(), mixture.record(k) + 1, lanes, dim};
+      if constexpr (Dim < 0 || compacts_points(Dim)) {
+        if (compacts_points(dim) && !mixture.diagonal && !compact_points<P>(inputs)) continue;
       }
       add_moments<P, Dim>(inputs, mixture.diagonal, sums + moments_offset + k * record_size(dim));
     }
@@ -74,16 +75,17 @@ struct EmPass {
   FASTGMM_INLINE void compute_log_joints(int lanes) {
     T* best = posterior.log_density();
     const T* points = rows;
-    // Read from memory, as GCC takes two instructions for the larger of a value and a constant.
+    // This is volatile because GCC takes two instructions for the maximum with a known constant.
     const volatile T lowest = log_of_zero<T>;
-    const P nothing = P::all(lowest);
-    const auto visit = [&](int k, int turn) FASTGMM_INLINE_LAMBDA {
-      T* joint = posterior.unnormalized(turn);
-      const auto take = [&nothing, joint, best](int lane, const P& value) FASTGMM_INLINE_LAMBDA {
-        const P finite = larger(value, nothing);
-        finite.store(joint + lane);
-        larger(finite, P::load(best + lane)).store(best + lane);
-      };
+    const P floor_value = P::all(lowest);
+    const auto visit = [&](int k, int i) FASTGMM_INLINE_LAMBDA {
+      T* joint = posterior.unnormalized(i);
+      const auto take = [&floor_value, joint, best](int lane, const P& value)
+                            FASTGMM_INLINE_LAMBDA {
+                              const P finite = larger(value, floor_value);
+                              finite.store(joint + lane);
+                              larger(finite, P::load(best + lane)).store(best + lane);
+                            };
       for_each_log_joint<P, Dim>(mixture, k, points, row_stride, lanes, take);
     };
     const auto margin = static_cast<T>(mixture.cutoff);
@@ -91,30 +93,32 @@ struct EmPass {
         for_each_unculled<P, Dim>(mixture, rows, lanes, margin, best, posterior.culling, visit);
   }
 
-  /// Leaves out the points that have no share, if they are many. False if all are left out.
+  /// Drops the points where the responsibility is zero, if they are enough to repay the copy.
+  /// Returns false if no point is left.
   template <class P>
-  FASTGMM_INLINE bool keep_members(MomentInputs<T>& inputs) {
+  FASTGMM_INLINE bool compact_points(MomentInputs<T>& inputs) {
     Lane lanes[tile_points];
-    Select<T> select{inputs.share, zero_row<T>, count, lanes};
+    Select<T> select{inputs.unnormalized, zero_row<T>, count, lanes};
     select.template run<P>();
     const int kept = select.selected;
     // Copying a value costs about as much as this many of a point's products.
     constexpr int copy_cost = 4 * P::width;
     if (kept == 0 || kept * (inputs.dim + copy_cost) > count * inputs.dim) return kept > 0;
-    T* points = posterior.members.data();
-    T* share = points + inputs.dim * row_stride;
-    T* scale = share + row_stride;
+    T* points = posterior.compacted.data();
+    T* unnormalized = points + inputs.dim * row_stride;
+    T* scale = unnormalized + row_stride;
     const int whole = (kept + P::width - 1) / P::width * P::width;
     std::fill(lanes + kept, lanes + whole, lanes[0]);
     copy_lanes<Dim>(inputs.rows, inputs.dim, lanes, whole, points);
-    copy_lanes<1>(inputs.share, 1, lanes, whole, share);
+    copy_lanes<1>(inputs.unnormalized, 1, lanes, whole, unnormalized);
     copy_lanes<1>(inputs.scale, 1, lanes, kept, scale);
     std::fill(scale + kept, scale + whole, T{0});
-    inputs = {points, share, scale, inputs.mean, whole, inputs.dim};
+    inputs = {points, unnormalized, scale, inputs.mean, whole, inputs.dim};
     return true;
   }
 
-  /// Turns log joints into shares, and drops the components that have none.
+  /// Applies the log-sum-exp to the log joints, and drops the components that have no
+  /// responsibility anywhere in the tile.
   template <class P>
   FASTGMM_INLINE void normalize(int lanes, const T* weights) {
     T* best = posterior.log_density();
@@ -122,27 +126,27 @@ struct EmPass {
     const P lowest = P::all(static_cast<T>(-mixture.cutoff));
     const P negligible = exp2(lowest);
     for (int lane = 0; lane < lanes; lane += P::width) P::all(0).store(total + lane);
-    // Only a tile that is compact in space is likely to leave a component out.
-    const bool compact = !mixture.columns.empty();
+    // The test for an idle component pays only where tiles are compact in space, as under culling.
+    const bool culls = !mixture.columns.empty();
     int kept = 0;
-    for (int turn = 0; turn < posterior.active; ++turn) {
-      const T* joint = posterior.unnormalized(turn);
-      T* share = posterior.unnormalized(kept);
+    for (int i = 0; i < posterior.active; ++i) {
+      const T* joint = posterior.unnormalized(i);
+      T* unnormalized = posterior.unnormalized(kept);
       auto any = P::all(0).template as<BitsOf<T>>();
       for (int lane = 0; lane < lanes; lane += P::width) {
         const P value = exp2(larger(P::load(joint + lane) - P::load(best + lane), lowest));
         const P flushed = value - negligible;
-        flushed.store(share + lane);
+        flushed.store(unnormalized + lane);
         (P::load(total + lane) + flushed).store(total + lane);
         any = any | flushed.template as<BitsOf<T>>();
       }
-      posterior.culling.visited[kept] = posterior.component(turn);
-      kept += static_cast<int>(!compact || fold<Fold::sum>(any.template as<T>()) != 0);
+      posterior.culling.visited[kept] = posterior.component(i);
+      kept += static_cast<int>(!culls || fold<Fold::sum>(any.template as<T>()) != 0);
     }
     posterior.active = kept;
 
     P log_likelihood = P::all(0);
-    P mass = P::all(0);
+    P total_weight = P::all(0);
     for (int lane = 0; lane < lanes; lane += P::width) {
       const P sum = P::load(total + lane);
       const P weight = P::load(weights + lane);
@@ -150,11 +154,11 @@ struct EmPass {
       log_density.store(best + lane);
       (weight / sum).store(total + lane);
       log_likelihood = multiply_add(weight, log_density, log_likelihood);
-      mass = mass + weight;
+      total_weight = total_weight + weight;
     }
     if (sums == nullptr) return;
     sums[0] += fold<Fold::sum>(log_likelihood);
-    sums[1] += fold<Fold::sum>(mass);
+    sums[1] += fold<Fold::sum>(total_weight);
   }
 };
 

@@ -1,4 +1,4 @@
-// A hash of each point of a tile.
+// Hashes the coordinates of each point of a tile, so that equal points can be found.
 #pragma once
 
 #include "fastgmm/detail/kernel/tiles.hpp"
@@ -17,12 +17,12 @@ struct HashPoints {
   int count;
   Key* keys;
   /// The keys' highest bits, as a number from 0 to 1.
-  T* places;
+  T* fractions;
 
   template <class P>
   FASTGMM_INLINE void run() {
     using Keys = Pack<Key, P::width>;
-    constexpr int place_bits = 24;
+    constexpr int fraction_width = 24;
     const HashPoints job = *this;
     const Keys golden = Keys::all(static_cast<Key>(0x9E3779B97F4A7C15U));
     for (int lane = 0; lane < padded(job.count); lane += P::width) {
@@ -33,8 +33,9 @@ struct HashPoints {
         key.lanes ^= (key >> key_bits / 2).lanes;
       }
       key.store(job.keys + lane);
-      const auto place = (key >> (key_bits - place_bits)).template to<std::int32_t>();
-      (place.template to<T>() * P::all(T{1} / (1 << place_bits))).store(job.places + lane);
+      const auto top_bits = (key >> (key_bits - fraction_width)).template to<std::int32_t>();
+      (top_bits.template to<T>() * P::all(T{1} / (1 << fraction_width)))
+          .store(job.fractions + lane);
     }
   }
 };

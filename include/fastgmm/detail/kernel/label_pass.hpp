@@ -1,4 +1,4 @@
-// The likeliest component at every point of one tile.
+// Finds the likeliest component at every point of one tile.
 #pragma once
 
 #include "fastgmm/detail/kernel/culling.hpp"
@@ -7,24 +7,25 @@
 
 namespace fastgmm::detail {
 
+/// The result of a LabelPass.
 template <class T>
 struct Argmax {
   Culling<T> culling;
-  /// The winner's log joint: in base 2, and without the mixture's offset.
+  /// The likeliest component's log joint, in base 2 and without the mixture's offset.
   alignas(64) T log_joint[tile_points];
   alignas(64) std::int32_t component[tile_points];
-  /// Written in place of `component` under LabelRules.
+  /// A pass that has LabelRules writes this instead of `component`.
   alignas(64) std::uint16_t label[tile_points];
 };
 
 template <class T>
 struct LabelRule {
   std::uint16_t label;
-  /// The component claims only points where its log joint is above this.
+  /// The component can win only at points where its log joint is above this.
   T gate = log_of_zero<T>;
 };
 
-/// One rule for each component, and the name of a point that none claims.
+/// One rule for each component, and the label of a point at which every component is gated out.
 template <class T>
 struct LabelRules {
   Buffer<LabelRule<T>> components;
@@ -36,7 +37,7 @@ struct LabelPass {
   using Scalar = T;
 
   const PackedMixture<T>& mixture;
-  /// Padded, with finite values.
+  /// A padded tile of finite values.
   const T* rows;
   int count;
   Argmax<T>& argmax;
@@ -47,17 +48,17 @@ struct LabelPass {
     const int lanes = padded(count);
     const T* points = rows;
     T* best = argmax.log_joint;
-    // Held as T, so that one comparison selects both the value and the index.
-    alignas(64) T leaders[tile_points];
-    T* leader = leaders;
-    const P nobody = P::all(rules != nullptr ? rules->fallback : T{0});
-    for (int lane = 0; lane < lanes; lane += P::width) nobody.store(leader + lane);
+    // The indices are held as T, so that one comparison selects both the value and the index.
+    alignas(64) T winners[tile_points];
+    T* winner = winners;
+    const P initial = P::all(rules != nullptr ? rules->fallback : T{0});
+    for (int lane = 0; lane < lanes; lane += P::width) initial.store(winner + lane);
 
-    const auto visit = [&](int k, int /*turn*/) FASTGMM_INLINE_LAMBDA {
+    const auto visit = [&](int k, int /*position*/) FASTGMM_INLINE_LAMBDA {
       const P index = P::all(static_cast<T>(rules != nullptr ? rules->components[k].label : k));
-      const auto take = [&index, best, leader](int lane, const P& value) FASTGMM_INLINE_LAMBDA {
+      const auto take = [&index, best, winner](int lane, const P& value) FASTGMM_INLINE_LAMBDA {
         const P so_far = P::load(best + lane);
-        if_greater(value, so_far, index, P::load(leader + lane)).store(leader + lane);
+        if_greater(value, so_far, index, P::load(winner + lane)).store(winner + lane);
         larger(value, so_far).store(best + lane);
       };
       if constexpr (std::is_same_v<T, float> && Dim == 3) {  // Only colors have gates.
@@ -73,10 +74,10 @@ struct LabelPass {
     };
     for_each_unculled<P, Dim>(mixture, rows, lanes, T{0}, best, argmax.culling, visit);
 
-    const bool named = rules != nullptr;
+    const bool has_rules = rules != nullptr;
     for (int lane = 0; lane < lanes; lane += P::width) {
-      const auto index = P::load(leader + lane).template to<std::int32_t>();
-      if (named) {
+      const auto index = P::load(winner + lane).template to<std::int32_t>();
+      if (has_rules) {
         index.template to<std::uint16_t>().store(argmax.label + lane);
       } else {
         index.store(argmax.component + lane);

@@ -1,4 +1,4 @@
-// log2(weight × density) of one component at every point of a tile.
+// Evaluates one component's log joint, log2(weight × density), at every point of a tile.
 #pragma once
 
 #include "fastgmm/detail/kernel/packed_mixture.hpp"
@@ -6,11 +6,12 @@
 
 namespace fastgmm::detail {
 
-/// Axes are taken in blocks whose sums fit the registers: 32 with AVX-512, else assume 16.
+/// Axes are taken in blocks whose sums fit the registers, of which AVX-512 has 32 and the others
+/// are assumed to have 16.
 template <class P>
 inline constexpr int block_axes = sizeof(P) == 64 ? 4 : 3;
 
-/// Calls `visit` with the size of the first block of axes as a constant. The rest are whole.
+/// Calls `visit` with the size of the first block of axes as a constant. The other blocks are full.
 template <int Block, int Dim, int Size = 1, class Visit>
 FASTGMM_INLINE void with_first_block(int dim, const Visit& visit) {
   if constexpr (Dim > 0) {

@@ -10,7 +10,8 @@
 
 namespace fastgmm::detail {
 
-/// Of a pack of points, whose axes lie `stride` apart. One that overflows is the largest number.
+/// Returns the squared distances of a pack of points, whose axes lie `stride` apart. A distance
+/// that overflows becomes the largest T.
 template <class P, int Dim, class T>
 FASTGMM_INLINE P squared_mahalanobis(const PackedMixture<T>& mixture, int component,
                                      const T* points, Index stride) {

@@ -6,11 +6,11 @@
 
 namespace fastgmm::detail {
 
-/// One component's view of a tile. Its responsibility at a point is `share` × `scale`.
+/// One component's view of a tile. Its responsibility at a point is `unnormalized` × `scale`.
 template <class T>
 struct MomentInputs {
   const T* rows;
-  const T* share;
+  const T* unnormalized;
   const T* scale;
   const T* mean;
   int count;
@@ -18,23 +18,23 @@ struct MomentInputs {
 };
 
 /// Adds the products of `Rows` axes from `row` with `Columns` axes from `column`. A block on the
-/// diagonal also adds its first moments, and the first such block adds the mass.
+/// diagonal also adds its first moments, and the first such block adds Σ r.
 template <class P, int Rows, int Columns, bool OnDiagonal, class T>
 FASTGMM_INLINE void add_moment_block(const MomentInputs<T>& in, int row, int column, double* sums) {
   const T* row_values = in.rows + row * row_stride;
   const T* column_values = in.rows + column * row_stride;
-  // In the order of `sums`: on the diagonal the mass and the first moments, then the products.
+  // The totals have the order of `sums`: Σ r and the first moments, if any, and then the products.
   constexpr int products_at = OnDiagonal ? 1 + Rows : 0;
   constexpr int count =
       products_at + (OnDiagonal ? static_cast<int>(triangle(Rows)) : Rows * Columns);
-  const auto place = [](int i) {
+  const auto row_start = [](int i) {
     return products_at + (OnDiagonal ? static_cast<int>(triangle(i)) : i * Columns);
   };
   P totals[count];
   FASTGMM_UNROLL
   for (int i = 0; i < count; ++i) totals[i] = P::all(0);
   for (int lane = 0; lane < in.count; lane += P::width) {
-    const P r = P::load(in.share + lane) * P::load(in.scale + lane);
+    const P r = P::load(in.unnormalized + lane) * P::load(in.scale + lane);
     if constexpr (OnDiagonal) totals[0] = totals[0] + r;
     P d[Columns];
     FASTGMM_UNROLL
@@ -48,21 +48,21 @@ FASTGMM_INLINE void add_moment_block(const MomentInputs<T>& in, int row, int col
       FASTGMM_UNROLL
       for (int j = 0; j < Columns; ++j) {
         if (!OnDiagonal || j <= i) {
-          totals[place(i) + j] = multiply_add(rd, d[j], totals[place(i) + j]);
+          totals[row_start(i) + j] = multiply_add(rd, d[j], totals[row_start(i) + j]);
         }
       }
     }
   }
-  T found[count + P::width];
-  sum_lanes<count>(totals, found);
-  if (OnDiagonal && row == 0) sums[0] += found[0];
+  T lane_totals[count + P::width];
+  sum_lanes<count>(totals, lane_totals);
+  if (OnDiagonal && row == 0) sums[0] += lane_totals[0];
   FASTGMM_UNROLL
   for (int i = 0; i < Rows; ++i) {
-    if constexpr (OnDiagonal) sums[1 + row + i] += found[1 + i];
+    if constexpr (OnDiagonal) sums[1 + row + i] += lane_totals[1 + i];
     double* out = sums + 1 + in.dim + triangle(row + i) + column;
     FASTGMM_UNROLL
     for (int j = 0; j < Columns; ++j) {
-      if (!OnDiagonal || j <= i) out[j] += found[place(i) + j];
+      if (!OnDiagonal || j <= i) out[j] += lane_totals[row_start(i) + j];
     }
   }
 }

@@ -1,4 +1,4 @@
-// A mixture as the kernel reads it.
+// A mixture's parameters, laid out for the vector code.
 #pragma once
 
 #include <limits>
@@ -7,19 +7,20 @@
 
 namespace fastgmm::detail {
 
-/// Where row `i` of a packed lower triangle starts.
+/// Returns where row `i` of a packed lower triangle starts.
 constexpr Index triangle(Index i) { return i * (i + 1) / 2; }
 
-/// One number, a vector and a lower triangle: a component's parameters, and also its moments.
+/// A record is a number, a vector and a lower triangle. It holds a component's parameters, or its
+/// moments.
 constexpr Index record_size(int dim) { return 1 + dim + triangle(dim); }
 
-/// `Dim` where it is fixed, so that loops over axes unroll.
+/// Returns `Dim` where it is fixed, so that loops over axes unroll.
 template <int Dim>
 constexpr int fixed_or(int dim) {
   return Dim > 0 ? Dim : dim;
 }
 
-/// Stands for a density of zero. Finite, so that differences of it are not NaN.
+/// The logarithm of a zero density. It is finite, so that differences of it are not NaN.
 template <class T>
 inline constexpr T log_of_zero = std::numeric_limits<T>::lowest() / 4;
 
@@ -28,7 +29,7 @@ inline constexpr T log_of_zero = std::numeric_limits<T>::lowest() / 4;
 template <class T>
 inline constexpr int exact_cutoff = std::numeric_limits<T>::digits + 6;
 
-/// Bounds cost as much as a few components, and a box in many dimensions bounds little.
+/// The bounds cost as much as a few components, and a bounding box in many dimensions is loose.
 constexpr bool uses_culling(int size, int dim) { return size >= 20 && dim <= 6; }
 
 /// Each record holds c, μ and a lower triangular W, with
@@ -36,9 +37,9 @@ constexpr bool uses_culling(int size, int dim) { return size >= 20 && dim <= 6; 
 template <class T>
 struct PackedMixture {
   Buffer<T> records;
-  /// The same numbers with one lane for each component, or empty where tiles skip nothing.
+  /// The records transposed, with one lane for each component. It is empty without culling.
   Buffer<T> columns;
-  /// Keeps c near zero, and so precise, in any units.
+  /// The offset keeps c near zero, and so precise, in any units.
   double offset = 0;
   int size = 0;
   int dim = 0;
@@ -65,10 +66,10 @@ struct PackedMixture {
     return uses_culling(components, axes) ? (record_size(axes) + axes) * padded(components) : 0;
   }
 
-  /// Where the columns go on: each component's W for one axis alone.
+  /// Returns the row, after the transposed records, with each component's W for this axis alone.
   T* marginals(int axis) { return columns.data() + (record_size(dim) + axis) * padded(size); }
 
-  /// Call after the records change.
+  /// Copies the records to `columns`. Call it after they change.
   void transpose() {
     for (int k = 0; !columns.empty() && k < size; ++k) {
       for (Index i = 0; i < record_size(dim); ++i) columns[i * padded(size) + k] = record(k)[i];

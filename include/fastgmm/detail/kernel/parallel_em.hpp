@@ -9,7 +9,7 @@
 
 namespace fastgmm::detail {
 
-/// Where work runs.
+/// The threads and the instruction set that work runs on.
 struct Executor {
   ThreadPool workers;
   SimdLevel simd = widest_simd();
@@ -17,18 +17,19 @@ struct Executor {
   explicit Executor(int threads = 1) : workers(threads) {}
 };
 
-/// Roughly the multiplications in a pass.
+/// Estimates the multiplications in an EM pass, to decide whether threads are worthwhile.
 template <class T>
 double pass_operations(const PackedMixture<T>& mixture, Index points) {
   constexpr double exponential = 20;
-  const double each = exponential + 2 * static_cast<double>(record_size(mixture.dim));
-  return static_cast<double>(points) * mixture.size * each;
+  const double per_pair = exponential + 2 * static_cast<double>(record_size(mixture.dim));
+  return static_cast<double>(points) * mixture.size * per_pair;
 }
 
+/// Sums EmPass over tiles, and owns the scratch memory for that.
 template <class T, int Dim>
 class EmReduction {
  public:
-  /// Returns the sums of EmPass over all the tiles.
+  /// Returns the sums of EmPass over all the tiles. They are valid until the next call.
   const double* sum(Executor& executor, const PackedMixture<T>& mixture, const TileRange<T>& tiles,
                     bool wants_moments) {
     // The chunks depend on the input alone, and their sums are added in order.
@@ -39,12 +40,12 @@ class EmReduction {
     const Index size =
         moments_offset + (wants_moments ? mixture.size * record_size(mixture.dim) : 0);
     const Index stride = (size / lane_group + 1) * lane_group;
-    const bool shared =
+    const bool parallel =
         executor.workers.should_parallelize(pass_operations(mixture, tiles.size * tile_points));
-    prepare(shared ? executor.workers.threads() : 1);
-    double* total = sums_.resize(stride * (shared ? std::max<Index>(chunks, 1) : 2));
+    prepare(parallel ? executor.workers.threads() : 1);
+    double* total = sums_.resize(stride * (parallel ? std::max<Index>(chunks, 1) : 2));
     const Index flags = padded(mixture.size) + lane_group;
-    bool* reached = reached_.resize(flags * (shared ? chunks : 1));
+    bool* active = active_.resize(flags * (parallel ? chunks : 1));
     const auto add_to_total = [&](const double* sums, const bool* has_moments) {
       const auto add = [&](Index first, Index count) {
         for (Index i = first; i < first + count; ++i) total[i] += sums[i];
@@ -56,33 +57,33 @@ class EmReduction {
       }
     };
     std::fill_n(total, size, 0);
-    executor.workers.for_each(chunks, shared, [&](Index chunk, int worker) {
-      double* sums = total + stride * (shared ? chunk : std::min<Index>(chunk, 1));
-      bool* has_moments = reached + (shared ? chunk * flags : 0);
+    executor.workers.for_each(chunks, parallel, [&](Index chunk, int worker) {
+      double* sums = total + stride * (parallel ? chunk : std::min<Index>(chunk, 1));
+      bool* has_moments = active + (parallel ? chunk * flags : 0);
       if (chunk > 0) {
         std::fill_n(sums, size, 0);
         std::fill_n(has_moments, mixture.size, false);
       }
-      Posterior<T>& own = posterior(worker, mixture);
+      Posterior<T>& scratch = posterior(worker, mixture);
       const Index last = std::min(tiles.size, (chunk + 1) * chunk_tiles);
       for (Index tile = chunk * chunk_tiles; tile < last; ++tile) {
-        EmPass<T, Dim> pass{mixture, tiles.rows(tile), tiles.counts[tile], own,
+        EmPass<T, Dim> pass{mixture, tiles.rows(tile), tiles.counts[tile], scratch,
                             sums,    wants_moments};
         dispatch(executor.simd, pass);
-        for (int turn = 0; turn < own.active; ++turn) has_moments[own.component(turn)] = true;
+        for (int j = 0; j < scratch.active; ++j) has_moments[scratch.component(j)] = true;
       }
-      if (!shared && chunk > 0) add_to_total(sums, has_moments);
+      if (!parallel && chunk > 0) add_to_total(sums, has_moments);
     });
-    for (Index chunk = 1; shared && chunk < chunks; ++chunk) {
-      add_to_total(total + stride * chunk, reached + chunk * flags);
+    for (Index chunk = 1; parallel && chunk < chunks; ++chunk) {
+      add_to_total(total + stride * chunk, active + chunk * flags);
     }
     return total;
   }
 
-  /// Call before `e_step` on several threads.
+  /// Allocates for this many workers. Call it before several of them call `e_step`.
   void prepare(int workers) { posteriors_.prepare(workers); }
 
-  /// The E step alone, on one tile.
+  /// Runs the E step alone on one tile. The result is valid until this worker's next call.
   Posterior<T>& e_step(SimdLevel simd, const PackedMixture<T>& mixture, const T* rows, int count,
                        int worker = 0) {
     EmPass<T, Dim> pass{mixture, rows, count, posterior(worker, mixture), nullptr, false};
@@ -92,15 +93,16 @@ class EmReduction {
 
  private:
   Posterior<T>& posterior(int worker, const PackedMixture<T>& mixture) {
-    Posterior<T>& own = posteriors_[worker];
-    own.resize(mixture);
-    return own;
+    Posterior<T>& scratch = posteriors_[worker];
+    scratch.resize(mixture);
+    return scratch;
   }
 
   PerWorker<Posterior<T>> posteriors_;
   Buffer<double> sums_;
-  /// The components that each chunk has reached, which among many are few.
-  Buffer<bool> reached_;
+  /// Flags the components that have moments in each chunk. Under culling they are few, and the
+  /// reduction skips the others.
+  Buffer<bool> active_;
 };
 
 }  // namespace fastgmm::detail

@@ -1,4 +1,5 @@
-// Points as the kernel reads them: tiles with one row for each axis, and one lane for each point.
+// Storage for weighted points as tiles, which have one row for each axis and one lane for each
+// point.
 #pragma once
 
 #include <algorithm>
@@ -18,10 +19,10 @@ void pad_rows(T* rows, int row_count, int count) {
   }
 }
 
-/// Copies the given lanes of `dim` rows to the start of others.
+/// Copies the given lanes of `dim` rows to the first lanes of the rows at `to`.
 template <int Dim, class T>
 void copy_lanes(const T* from, int dim, const Lane* lanes, int count, T* to) {
-  // A few rows at a time, so that a short list pays for the end of its loop less often.
+  // Copying a few rows together saves loop overhead on short lists.
   constexpr int together = std::max(Dim <= 4 ? Dim : 0, 1);
   for (int row = 0; row < dim; row += together) {
     for (int i = 0; i < count; ++i) {
@@ -32,7 +33,8 @@ void copy_lanes(const T* from, int dim, const Lane* lanes, int count, T* to) {
   }
 }
 
-/// A run of tiles. After the axes comes a row of weights, which is zero in the padding.
+/// A view of consecutive tiles. After the axes comes a row of weights, which is zero in the
+/// padding.
 template <class T>
 struct TileRange {
   const T* values = nullptr;

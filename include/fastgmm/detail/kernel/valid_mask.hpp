@@ -1,4 +1,4 @@
-// Finds the points of a tile that cannot be used.
+// Masks the points of a tile that are not finite, or too large.
 #pragma once
 
 #include <limits>
@@ -8,7 +8,7 @@
 
 namespace fastgmm::detail {
 
-/// Gives a point the weight 1, or 0 if a coordinate is NaN or beyond ±`limit`. Compares bits, so
+/// Gives a point the weight 1, or 0 if a coordinate is NaN or beyond ±`limit`. It compares bits, so
 /// -ffast-math changes nothing.
 template <class T>
 struct ValidityMask {
@@ -29,12 +29,12 @@ struct ValidityMask {
     T* weights = rows + dim * row_stride;
     const int lanes = padded(count);
     for (int lane = 0; lane < lanes; lane += P::width) {
-      Bits room = Bits::all(0);
+      Bits margins = Bits::all(0);
       for (int axis = 0; axis < dim; ++axis) {
         const Bits bits = P::load(rows + axis * row_stride + lane).template as<BitsOf<T>>();
-        room = room | (largest - (bits & unsigned_part));
+        margins = margins | (largest - (bits & unsigned_part));
       }
-      const Bits beyond = room >> (8 * static_cast<int>(sizeof(T)) - 1);
+      const Bits beyond = margins >> (8 * static_cast<int>(sizeof(T)) - 1);
       (one - (one & beyond)).template as<T>().store(weights + lane);
     }
     std::fill(weights + count, weights + lanes, T{0});
@@ -44,8 +44,8 @@ struct ValidityMask {
   }
 };
 
-/// Pads freshly decoded rows and writes their weights. An unusable point takes a usable one's
-/// place in space, so that it disturbs no bound and no sum. Returns the number usable.
+/// Pads freshly decoded rows, writes their weights, and returns the number of usable points. An
+/// unusable point gets a usable one's coordinates, so that it disturbs no bound and no sum.
 template <class T>
 int mask_invalid(SimdLevel simd, T* rows, int dim, int count,
                  T limit = std::numeric_limits<T>::max()) {
@@ -54,9 +54,9 @@ int mask_invalid(SimdLevel simd, T* rows, int dim, int count,
   dispatch(simd, job);
   if (job.usable == count) return count;
   const T* weights = rows + dim * row_stride;
-  const Index stand_in = std::max_element(weights, weights + count) - weights;
+  const Index substitute = std::max_element(weights, weights + count) - weights;
   for (int axis = 0; axis < dim; ++axis, rows += row_stride) {
-    const T value = job.usable > 0 ? rows[stand_in] : T{0};
+    const T value = job.usable > 0 ? rows[substitute] : T{0};
     for (int lane = 0; lane < padded(count); ++lane) {
       if (weights[lane] == 0) rows[lane] = value;
     }

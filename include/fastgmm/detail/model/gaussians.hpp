@@ -1,4 +1,4 @@
-// The form in which the library computes with components.
+// Components in double precision, which is the form that the library computes with.
 #pragma once
 
 #include "fastgmm/detail/support/buffer.hpp"

@@ -1,27 +1,27 @@
-// Two Gaussians as one.
+// Merges two Gaussians by matching their moments, and measures what that loses.
 #pragma once
 
 #include "fastgmm/detail/model/whitening.hpp"
 
 namespace fastgmm::detail {
 
-/// The Gaussian with the weight, mean and covariance of the pair. `result` may be either of them.
+/// Gives `result` the weight, mean and covariance of the pair. It may be either of them.
 template <int Dim>
 void merge(const Gaussian<Dim>& a, const Gaussian<Dim>& b, Gaussian<Dim>& result) {
   const Index dim = a.mean.size();
   const double weight = a.weight + b.weight;
-  const double share = weight > 0 ? b.weight / weight : 0.5;
-  const double rest = weight > 0 ? a.weight / weight : 0.5;
+  const double b_fraction = weight > 0 ? b.weight / weight : 0.5;
+  const double a_fraction = weight > 0 ? a.weight / weight : 0.5;
   result.mean.resize(dim);
   result.covariance.resize(dim, dim);
   for (Index i = 0; i < dim; ++i) {
-    const double gap = share * rest * (b.mean(i) - a.mean(i));
+    const double gap = b_fraction * a_fraction * (b.mean(i) - a.mean(i));
     for (Index j = 0; j <= i; ++j) {
-      const double within = rest * a.covariance(j, i) + share * b.covariance(j, i);
+      const double within = a_fraction * a.covariance(j, i) + b_fraction * b.covariance(j, i);
       result.covariance(i, j) = result.covariance(j, i) = within + gap * (b.mean(j) - a.mean(j));
     }
   }
-  for (Index i = 0; i < dim; ++i) result.mean(i) = a.mean(i) + share * (b.mean(i) - a.mean(i));
+  for (Index i = 0; i < dim; ++i) result.mean(i) = a.mean(i) + b_fraction * (b.mean(i) - a.mean(i));
   result.weight = weight;
 }
 

@@ -1,4 +1,4 @@
-// Writes Gaussians in the kernel's form.
+// Converts Gaussians to a PackedMixture.
 #pragma once
 
 #include "fastgmm/detail/kernel/packed_mixture.hpp"
@@ -6,6 +6,8 @@
 
 namespace fastgmm::detail {
 
+/// Call `begin`, then `set` for each component, then `end`. The heaviest component's constant
+/// becomes the mixture's offset.
 template <class Scalar, int Dim>
 class Packer {
  public:

@@ -8,7 +8,7 @@
 
 namespace fastgmm::detail {
 
-/// In nats, from the kernel's value.
+/// Converts a log density from the kernel's form, in base 2 and less the offset, to nats.
 template <class Scalar>
 Scalar natural_log(const PackedMixture<Scalar>& mixture, Scalar value) {
   return (value + static_cast<Scalar>(mixture.offset)) * static_cast<Scalar>(ln_2);
@@ -29,11 +29,13 @@ void predict(Executor& executor, const PackedMixture<Scalar>& mixture,
 template <int Dim, class Scalar, class Visit>
 void for_each_posterior(Executor& executor, const PackedMixture<Scalar>& mixture,
                         const PointSource<Scalar>& points, const Visit& visit) {
-  EmReduction<Scalar, Dim> sweep;
+  EmReduction<Scalar, Dim> reduction;
   const double operations = pass_operations(mixture, points.size()) / 2;
-  if (executor.workers.should_parallelize(operations)) sweep.prepare(executor.workers.threads());
+  if (executor.workers.should_parallelize(operations))
+    reduction.prepare(executor.workers.threads());
   Scanner<Scalar>().scan(executor, points, operations, [&](ScannedTile<Scalar>& tile) {
-    visit(tile, sweep.e_step(executor.simd, mixture, tile.rows.data(), tile.count, tile.worker));
+    visit(tile,
+          reduction.e_step(executor.simd, mixture, tile.rows.data(), tile.count, tile.worker));
   });
 }
 
@@ -60,14 +62,14 @@ void responsibilities(Executor& executor, const PackedMixture<Scalar>& mixture,
   for_each_posterior<Dim>(executor, mixture, points, [&](const auto& tile, auto& posterior) {
     Scalar* out = values + tile.first * stride;
     const Scalar* scale = posterior.scale();
-    const Scalar* shares = posterior.unnormalized(0);
+    const Scalar* unnormalized = posterior.unnormalized(0);
     const int* components = posterior.culling.visited.data();
-    const int turns = posterior.active;
+    const int active = posterior.active;
     for (int i = 0; i < tile.count; ++i, out += stride) {
-      if (turns < mixture.size) std::fill_n(out, mixture.size, Scalar{0});
+      if (active < mixture.size) std::fill_n(out, mixture.size, Scalar{0});
       const Scalar factor = scale[i];
-      for (int turn = 0; turn < turns; ++turn) {
-        out[components[turn]] = shares[turn * row_stride + i] * factor;
+      for (int j = 0; j < active; ++j) {
+        out[components[j]] = unnormalized[j * row_stride + i] * factor;
       }
     }
   });

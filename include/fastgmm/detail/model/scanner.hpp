@@ -1,4 +1,4 @@
-// Walks a source tile by tile, on several threads where that pays.
+// Decodes a PointSource tile by tile, on several threads where that pays.
 #pragma once
 
 #include "fastgmm/detail/kernel/label_pass.hpp"
@@ -59,10 +59,10 @@ class Scanner {
             const Visit& visit) {
     constexpr Index chunk_points = 16 * Index{tile_points};
     const bool all_usable = !points.may_have_gaps();
-    const bool shared = executor.workers.should_parallelize(operations);
-    if (shared) tiles_.prepare(executor.workers.threads());
+    const bool parallel = executor.workers.should_parallelize(operations);
+    if (parallel) tiles_.prepare(executor.workers.threads());
     const Index chunks = (points.size() + chunk_points - 1) / chunk_points;
-    executor.workers.for_each(chunks, shared, [&](Index chunk, int worker) {
+    executor.workers.for_each(chunks, parallel, [&](Index chunk, int worker) {
       ScannedTile<Scalar>& tile = tiles_[worker];
       tile.worker = worker;
       tile.resize(points.dim());
@@ -71,9 +71,9 @@ class Scanner {
         tile.count = static_cast<int>(std::min<Index>(tile_points, last - tile.first));
         points.decode(tile.first, tile.count, tile.rows.data());
         // The weights of a whole tile without gaps are those of the tile before.
-        const bool as_before =
+        const bool keeps_weights =
             all_usable && tile.count == tile_points && tile.first > chunk * chunk_points;
-        if (!as_before) {
+        if (!keeps_weights) {
           tile.usable = mask_invalid(executor.simd, tile.rows.data(), tile.dim, tile.count);
         }
         visit(tile);

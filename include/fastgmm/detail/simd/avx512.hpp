@@ -5,14 +5,14 @@
 #include "fastgmm/detail/simd/pack.hpp"
 
 #if FASTGMM_HAS_AVX_PATHS
-// In both of the assembler's dialects.
+// This spells an instruction in both AT&T and Intel syntax.
 #define FASTGMM_ASM(name, att, intel) "{" name " " att ", %1, %0|" name " %0, %1, " intel "}"
 
 namespace fastgmm::detail {
 
-/// result = x - ⌈x⌉.
+/// Computes result = x - ⌈x⌉.
 template <class T, int Width>
-FASTGMM_AVX512 inline void less_ceiling(const Pack<T, Width>& x, Pack<T, Width>& result) {
+FASTGMM_AVX512 inline void subtract_ceiling(const Pack<T, Width>& x, Pack<T, Width>& result) {
   if constexpr (std::is_same_v<T, float>) {
     asm(FASTGMM_ASM("vreduceps", "$10", "10") : "=v"(result.lanes) : "v"(x.lanes));
   } else {
@@ -20,7 +20,7 @@ FASTGMM_AVX512 inline void less_ceiling(const Pack<T, Width>& x, Pack<T, Width>&
   }
 }
 
-/// x *= 2^⌊power⌋.
+/// Computes x *= 2^⌊power⌋.
 template <class T, int Width>
 FASTGMM_AVX512 inline void scale_by(Pack<T, Width>& x, const Pack<T, Width>& power) {
   if constexpr (std::is_same_v<T, float>) {

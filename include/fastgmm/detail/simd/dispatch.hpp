@@ -1,19 +1,21 @@
-// Chooses the vector width at run time, so that a plain -O2 build uses the whole core.
+// Chooses the vector width at run time, so that a plain -O2 build uses the widest registers.
 #pragma once
 
 #include "fastgmm/detail/simd/pack.hpp"
 
 namespace fastgmm::detail {
 
-/// From narrowest to widest. A processor that has one path has all before it.
+/// Instruction sets, from narrowest to widest. A processor that has one has all before it.
+/// `bytes16` is the baseline's 128-bit vectors, such as SSE2 or NEON.
 enum class SimdLevel { scalar, bytes16, avx2, avx512 };
 
 inline SimdLevel widest_simd() {
 #if FASTGMM_HAS_AVX_PATHS
   static const SimdLevel widest = [] {
     __builtin_cpu_init();
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) {
       return SimdLevel::bytes16;
+    }
     const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
                         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
     return avx512 ? SimdLevel::avx512 : SimdLevel::avx2;

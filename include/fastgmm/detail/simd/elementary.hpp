@@ -12,7 +12,7 @@ inline constexpr double ln_2 = 0.693147180559945309417;
 inline constexpr double log2_e = 1.442695040888963407360;
 inline constexpr double ln_2_pi = 1.837877066409345483561;
 
-/// Horner's rule, highest power first.
+/// Evaluates by Horner's rule. The highest power's coefficient comes first.
 template <class P, std::size_t Size>
 FASTGMM_INLINE P polynomial(const P& x, const std::array<typename P::Scalar, Size>& coefficients) {
   P value = P::all(coefficients[0]);
@@ -38,12 +38,12 @@ FASTGMM_INLINE P exp2_of_fraction(const P& fraction) {
   }
 }
 
-/// 2^x, for x <= 0 and above the type's smallest exponent. Exact where x is whole.
+/// Returns 2^x, for x <= 0 and above the type's smallest exponent. It is exact where x is whole.
 template <class T, int Width>
 FASTGMM_INLINE Pack<T, Width> exp2(const Pack<T, Width>& x) {
   if constexpr (sizeof x == 64) {
     Pack<T, Width> fraction;
-    less_ceiling(x, fraction);
+    subtract_ceiling(x, fraction);
     auto power = exp2_of_fraction(fraction);
     scale_by(power, x - fraction);
     return power;
@@ -67,7 +67,7 @@ inline constexpr auto log2_series = [] {
   return terms;
 }();
 
-/// log2 x, for positive normal x.
+/// Returns log2 x, for positive normal x.
 template <class T, int Width>
 FASTGMM_INLINE Pack<T, Width> log2(const Pack<T, Width>& x) {
   using P = Pack<T, Width>;
@@ -78,7 +78,7 @@ FASTGMM_INLINE Pack<T, Width> log2(const Pack<T, Width>& x) {
   const auto biased = scaled.template as<Unsigned>() >> fraction_bits<T>;
   const auto shift = (biased << fraction_bits<T>)-one.template as<Unsigned>();
   const P m = (x.template as<Unsigned>() - shift).template as<T>();
-  // In integers, or -ffast-math subtracts the bias last and loses digits.
+  // The bias is subtracted as an integer, or -ffast-math would do it last and lose digits.
   const auto whole = biased.template to<std::int32_t>();
   const P e = (whole - decltype(whole)::all(exponent_bias<T>)).template to<T>();
   const P s = (m - one) / (m + one);

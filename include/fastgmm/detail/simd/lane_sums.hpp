@@ -1,4 +1,4 @@
-// The sums of the lanes of many packs at once, for about three operations a pack.
+// Horizontal sums of many packs at once, for about three operations a pack.
 #pragma once
 
 #include <utility>

@@ -1,5 +1,5 @@
-// A vector register as a value. Every function here is inlined into a caller that names the
-// instruction set (see dispatch.hpp), so one text serves every width.
+// Pack, a SIMD register as a value. Every function here is inlined into a caller that names the
+// instruction set (see dispatch.hpp), so one source serves every width.
 #pragma once
 
 #include <cstddef>
@@ -89,7 +89,7 @@ struct Pack {
   FASTGMM_INLINE Pack operator<<(int bits) const { return {lanes << bits}; }
   FASTGMM_INLINE Pack operator>>(int bits) const { return {lanes >> bits}; }
 
-  /// The same values in another type, rounded toward zero.
+  /// Converts the values to another type, as static_cast does.
   template <class U>
   FASTGMM_INLINE Pack<U, Width> to() const {
     if constexpr (Width == 1) {
@@ -101,7 +101,7 @@ struct Pack {
     }
   }
 
-  /// The same bits as another type.
+  /// Reinterprets the bits as another type.
   template <class U>
   FASTGMM_INLINE Pack<U, Width> as() const {
     static_assert(sizeof(U) == sizeof(T));
@@ -117,25 +117,25 @@ FASTGMM_INLINE void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
-/// a b + c, as one expression so that every compiler fuses it.
+/// Returns a b + c, as one expression so that every compiler fuses it.
 template <class P>
 FASTGMM_INLINE P multiply_add(const P& a, const P& b, const P& c) {
   return {a.lanes * b.lanes + c.lanes};
 }
 
-/// c - a b.
+/// Returns c - a b.
 template <class P>
 FASTGMM_INLINE P multiply_subtract(const P& a, const P& b, const P& c) {
   return {c.lanes - a.lanes * b.lanes};
 }
 
-/// a > b ? yes : no, in each lane.
+/// Returns a > b ? yes : no, in each lane.
 template <class P, class Q>
 FASTGMM_INLINE Q if_greater(const P& a, const P& b, const Q& yes, const Q& no) {
   return {a.lanes > b.lanes ? yes.lanes : no.lanes};
 }
 
-/// Gives b where a is NaN, as `smaller` does.
+/// Returns b where a is NaN, as `smaller` does.
 template <class P>
 FASTGMM_INLINE P larger(const P& a, const P& b) {
   return {a.lanes > b.lanes ? a.lanes : b.lanes};
@@ -151,7 +151,7 @@ FASTGMM_INLINE P magnitude(const P& a) {
   return larger(a, P::all(0) - a);
 }
 
-/// The given lanes, where those of b follow those of a.
+/// Picks lanes by index. The indices of b's lanes follow those of a's.
 template <int... Lane, class T, int Width>
 FASTGMM_INLINE Pack<T, Width> shuffle(const Pack<T, Width>& a, const Pack<T, Width>& b) {
 #if defined(__clang__)
@@ -170,7 +170,7 @@ FASTGMM_INLINE P combine(const P& a, const P& b) {
   if constexpr (How == Fold::smallest) return smaller(a, b);
 }
 
-/// All lanes combined, half against half.
+/// Reduces all lanes to one value, by combining halves.
 template <Fold How, class T, int Width>
 FASTGMM_INLINE T fold(const Pack<T, Width>& pack) {
   if constexpr (Width == 1) {

@@ -10,15 +10,15 @@
 
 namespace fastgmm::detail {
 
-/// For each byte: the places of its set bits, and their number.
+/// A lookup table of the positions of each byte's set bits, and of their number.
 struct SetBits {
-  Lane places[256][8] = {};
+  Lane positions[256][8] = {};
   std::uint8_t counts[256] = {};
 
   constexpr SetBits() {
     for (int byte = 0; byte < 256; ++byte) {
       for (Lane bit = 0; bit < 8; ++bit) {
-        if ((byte >> bit & 1) != 0) places[byte][counts[byte]++] = bit;
+        if ((byte >> bit & 1) != 0) positions[byte][counts[byte]++] = bit;
       }
     }
   }
@@ -33,6 +33,7 @@ inline constexpr auto lane_bits = [] {
   return bits;
 }();
 
+/// The vector code of `select_greater`.
 template <class T>
 struct Select {
   using Scalar = T;
@@ -60,10 +61,10 @@ struct Select {
       if (job.count - first < lane_group) passed &= (1U << (job.count - first)) - 1;
       FASTGMM_UNROLL
       for (int i = 0; i < lane_group; i += 8, passed >>= 8U) {
-        std::uint64_t places = 0;
-        std::memcpy(&places, set_bits.places[passed & 255U], sizeof places);
-        places += each_byte * static_cast<std::uint64_t>(first + i);
-        std::memcpy(end, &places, sizeof places);
+        std::uint64_t positions = 0;
+        std::memcpy(&positions, set_bits.positions[passed & 255U], sizeof positions);
+        positions += each_byte * static_cast<std::uint64_t>(first + i);
+        std::memcpy(end, &positions, sizeof positions);
         end += set_bits.counts[passed & 255U];
       }
     }

@@ -16,12 +16,13 @@ struct Strided {
   const unsigned char* data;
   Index step;
   int value_bytes;
-  /// Each value serves 2^shift points in a row, as chroma does.
+  /// Each value is repeated for 2^shift consecutive points, as subsampled chroma is.
   int shift;
-  /// How many values there are. No byte after the last is touched.
+  /// The number of values. No byte after the last is touched.
   Index size;
 };
 
+/// The vector code of `read_strided`.
 struct ReadStrided {
   using Scalar = float;
 
@@ -79,20 +80,20 @@ struct ReadStrided {
     const ReadStrided job = *this;
     const Index last_start = (job.from.size - 1) * Step + job.from.value_bytes - touched;
     const Words mask = Words::all(job.from.value_bytes == 1 ? 0xFF : 0xFFFF);
-    const auto spread = [](const unsigned char* at) FASTGMM_INLINE_LAMBDA {
+    const auto to_lanes = [](const unsigned char* at) FASTGMM_INLINE_LAMBDA {
       return shuffle<((Lane % used >> Shift) * Step / 4)...>(load<Words>(at),
                                                              load<Words>(at + second));
     };
     int lane = 0;
     for (Index at = 0; lane + width <= job.count && at <= last_start; at += advance) {
-      // The processor does not foresee reads that come in such short bursts.
+      // The hardware prefetcher does not follow reads that come in such short bursts.
       const unsigned char* later = job.from.data + std::min(at + ahead, last_start);
       FASTGMM_UNROLL
       for (int line = 0; line < advance; line += cache_line) prefetch(later + line);
-      Words words = spread(job.from.data + at);
+      Words words = to_lanes(job.from.data + at);
       if constexpr (in_halves) {
         words = shuffle<(Lane < used ? Lane : width + Lane)...>(
-            words, spread(job.from.data + at + advance / 2));
+            words, to_lanes(job.from.data + at + advance / 2));
       }
       words.lanes >>= typename Words::Lanes{((Lane >> Shift) * Step % 4 * 8)...};
       if (Step % 4 == 0 && job.from.value_bytes == 4) {
@@ -106,8 +107,8 @@ struct ReadStrided {
   }
 };
 
-/// Writes the values of the first of `count` points, and returns how many. It leaves the last few,
-/// and all at an unusual step, to the caller.
+/// Converts the values of up to `count` points to float, and returns how many it did. The caller
+/// reads the rest: the last few, or all of them if the step has no vector code.
 inline int read_strided(SimdLevel simd, const Strided& from, int count, float* to) {
   ReadStrided job{from, count, to};
   if ((from.step & (from.value_bytes - 1)) == 0) dispatch(simd, job);

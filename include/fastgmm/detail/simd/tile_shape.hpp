@@ -12,7 +12,7 @@ namespace fastgmm::detail {
 inline constexpr int tile_points = 256;
 /// A point's index within its tile.
 using Lane = std::uint8_t;
-/// The values from one row of a tile to the next. It is not a power of two, so that rows fall in
+/// The distance between a tile's rows, in values. It is not a power of two, so that rows fall in
 /// different cache sets.
 inline constexpr Index row_stride = tile_points + 16;
 /// Rows are padded to a multiple of this many lanes, which is two of the widest vectors.

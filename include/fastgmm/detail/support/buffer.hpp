@@ -82,7 +82,7 @@ class Buffer {
   }
 
   Index size() const { return size_; }
-  /// The size of a buffer that a limit keeps small, such as one with an entry for each component.
+  /// Returns the size as an int, for a buffer that a limit keeps short, such as one of components.
   int count() const { return static_cast<int>(size_); }
   bool empty() const { return size_ == 0; }
   T* data() { return data_; }
@@ -102,11 +102,12 @@ class Buffer {
   };
 
   /// Growth is rare, so it stays out of the callers' loops.
-  FASTGMM_NOINLINE void grow(Index least) {
+  FASTGMM_NOINLINE void grow(Index min_capacity) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
-    constexpr std::size_t each = sizeof(T);
-    const Index capacity = std::max({least, 2 * capacity_, Index{cache_line / each}});
-    const std::size_t bytes = static_cast<std::size_t>(capacity) * each;
+    constexpr std::size_t element_bytes = sizeof(T);
+    const Index capacity =
+        std::max({min_capacity, 2 * capacity_, Index{cache_line / element_bytes}});
+    const std::size_t bytes = static_cast<std::size_t>(capacity) * element_bytes;
     std::size_t room = bytes + cache_line;
     std::unique_ptr<void, Release> memory(::operator new(room));
     void* start = memory.get();

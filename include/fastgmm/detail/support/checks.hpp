@@ -1,4 +1,5 @@
-// Misuse throws std::invalid_argument, naming the argument, what it was and what is allowed.
+// Checks of arguments. Misuse throws std::invalid_argument, with a message that names the argument,
+// its value and what is allowed.
 #pragma once
 
 #include <array>
@@ -10,6 +11,7 @@
 
 namespace fastgmm::detail {
 
+/// Formats a number for an error message.
 inline std::string text(double number) {
   std::array<char, 32> digits{};
   std::snprintf(digits.data(), digits.size(), "%.12g", number);

@@ -1,3 +1,4 @@
+// Scratch memory with one copy for each thread of a pool.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +7,7 @@
 
 namespace fastgmm::detail {
 
-/// Scratch memory for each worker. The first's needs no allocation, so a small job starts at once.
+/// Holds one T for each worker. The first worker's is a member, so serial work allocates nothing.
 template <class T>
 class PerWorker {
  public:
@@ -17,7 +18,7 @@ class PerWorker {
   PerWorker& operator=(PerWorker&&) noexcept = default;
   ~PerWorker() = default;
 
-  /// Call before any worker but the first asks for its own.
+  /// Allocates for this many workers. Call it before any but worker 0 runs.
   void prepare(int workers) {
     if (workers == 1 || (others_ && workers <= workers_)) return;
     others_ = std::make_unique<T[]>(static_cast<std::size_t>(workers - 1));
@@ -27,7 +28,7 @@ class PerWorker {
   T& operator[](int worker) { return worker == 0 ? first_ : others_.get()[worker - 1]; }
 
  private:
-  /// On cache lines of its own, or its writes would stall every other worker.
+  /// It has cache lines of its own, to avoid false sharing.
   alignas(64) T first_;
   alignas(64) std::unique_ptr<T[]> others_;
   int workers_ = 1;

@@ -1,4 +1,4 @@
-// Sorting by a key, with the same order in every standard library.
+// Sorting and top-k selection, with the same order of ties in every standard library.
 #pragma once
 
 #include <algorithm>
@@ -22,7 +22,8 @@ using Ranking = Buffer<Ranked>;
 
 inline void sort(Ranking& ranking) { std::sort(ranking.begin(), ranking.end()); }
 
-/// Keeps the `Capacity` smallest of the values offered to it, in rising order.
+/// Keeps the `Capacity` smallest of the values offered to it, in rising order. Among equal values,
+/// the one offered first comes first.
 template <class T, int Capacity>
 class TopK {
  public:

@@ -1,3 +1,4 @@
+// A small fork-join thread pool, in which the calling thread works too.
 #pragma once
 
 #include <atomic>
@@ -13,14 +14,14 @@
 
 namespace fastgmm::detail {
 
-/// Threads that help their owner with a list of tasks. They start when first needed.
+/// The threads behind a ThreadPool. They start in the first call of `run`.
 class HelperThreads {
  public:
   using Call = void (*)(const void* task, std::ptrdiff_t index, int worker);
 
   explicit HelperThreads(int threads)
       : threads_(threads),
-        portions_(std::make_unique<Portion[]>(static_cast<std::size_t>(threads))) {}
+        ranges_(std::make_unique<TaskRange[]>(static_cast<std::size_t>(threads))) {}
   HelperThreads(const HelperThreads&) = delete;
   HelperThreads& operator=(const HelperThreads&) = delete;
   ~HelperThreads() {
@@ -33,7 +34,8 @@ class HelperThreads {
     for (std::thread& helper : helpers_) helper.join();
   }
 
-  /// The caller works too, and waits for no helper that has not yet begun.
+  /// Runs `count` tasks, and rethrows an exception from any of them. The caller is worker 0, and
+  /// does not wait for a helper that has not yet woken.
   void run(std::ptrdiff_t count, Call call, const void* task) {
     while (static_cast<int>(helpers_.size()) + 1 < threads_) {
       helpers_.emplace_back(
@@ -44,11 +46,11 @@ class HelperThreads {
       call_ = call;
       task_ = task;
       for (int worker = 0; worker < threads_; ++worker) {
-        portion_of(worker).next = count * worker / threads_;
-        portion_of(worker).end = count * (worker + 1) / threads_;
+        range_of(worker).next = count * worker / threads_;
+        range_of(worker).end = count * (worker + 1) / threads_;
       }
       open_ = true;
-      alert_ = true;
+      spinning_ = true;
       ++round_;
     }
     wake_.notify_all();
@@ -61,37 +63,37 @@ class HelperThreads {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
-  void park() { alert_ = false; }
+  void park() { spinning_ = false; }
 
  private:
-  /// A worker's own tasks. They are the same in every pass, so their data stays in its cache. It
-  /// goes on to the others' when it has none left.
-  struct alignas(64) Portion {
+  /// The tasks that a worker takes first. They are the same in every pass, so their data stays in
+  /// its cache. A worker that runs out of them steals from the other ranges.
+  struct alignas(64) TaskRange {
     std::atomic<std::ptrdiff_t> next{0};
     std::ptrdiff_t end = 0;
   };
 
-  Portion& portion_of(int worker) { return portions_.get()[worker]; }
+  TaskRange& range_of(int worker) { return ranges_.get()[worker]; }
 
   void work(int worker) {
     try {
-      for (int turn = 0; turn < threads_; ++turn) {
-        Portion& portion = portion_of((worker + turn) % threads_);
-        for (auto i = portion.next++; i < portion.end; i = portion.next++) call_(task_, i, worker);
+      for (int offset = 0; offset < threads_; ++offset) {
+        TaskRange& range = range_of((worker + offset) % threads_);
+        for (auto i = range.next++; i < range.end; i = range.next++) call_(task_, i, worker);
       }
     } catch (...) {
       const std::lock_guard lock(mutex_);
       failure_ = std::current_exception();
-      for (int other = 0; other < threads_; ++other) portion_of(other).next = portion_of(other).end;
+      for (int other = 0; other < threads_; ++other) range_of(other).next = range_of(other).end;
     }
   }
 
   void help(int worker) {
-    // Waking costs about as much as a small pass, so stay awake between the passes of one call.
-    constexpr std::chrono::microseconds patience{200};
+    // Waking costs about as much as a small pass, so a helper spins between passes.
+    constexpr std::chrono::microseconds spin_time{200};
     for (unsigned seen = 0;;) {
-      const auto sleep_at = std::chrono::steady_clock::now() + patience;
-      while (alert_ && round_ == seen && std::chrono::steady_clock::now() < sleep_at) {
+      const auto sleep_at = std::chrono::steady_clock::now() + spin_time;
+      while (spinning_ && round_ == seen && std::chrono::steady_clock::now() < sleep_at) {
         std::this_thread::yield();
       }
       std::unique_lock lock(mutex_);
@@ -107,21 +109,22 @@ class HelperThreads {
   }
 
   int threads_;
-  std::unique_ptr<Portion[]> portions_;
+  std::unique_ptr<TaskRange[]> ranges_;
   std::vector<std::thread> helpers_;
   std::mutex mutex_;
   std::condition_variable wake_;
   std::atomic<unsigned> round_{0};
   std::atomic<int> busy_{0};
-  std::atomic<bool> alert_{false};
+  std::atomic<bool> spinning_{false};
   Call call_ = nullptr;
   const void* task_ = nullptr;
   std::exception_ptr failure_;
+  /// Whether a helper that wakes may still join the current round.
   bool open_ = false;
   bool closing_ = false;
 };
 
-/// Runs tasks on up to `threads` threads. A copy shares none of them.
+/// Runs tasks on up to `threads` threads, counting the caller's. A copy has threads of its own.
 class ThreadPool {
  public:
   explicit ThreadPool(int threads = 1) : threads_(threads) {}
@@ -140,29 +143,32 @@ class ThreadPool {
     return threads_ > 1 && operations > (helper_threads_ ? to_wake : to_start);
   }
 
-  /// Announces passes of this many multiplications in all, so that the small ones are shared too.
+  /// Announces a series of passes with this many multiplications in all. If the series repays
+  /// starting threads, each pass then has to repay only waking them.
   void warm_up(double operations) {
-    if (!helper_threads_ && should_parallelize(operations))
+    if (!helper_threads_ && should_parallelize(operations)) {
       helper_threads_ = std::make_unique<HelperThreads>(threads_);
+    }
   }
 
   /// Calls `task(index, worker)` for each index below `count`, with `worker` below `threads()`.
+  /// Unless `parallel` is set, the caller runs them all, in order.
   template <class Task>
-  void for_each(std::ptrdiff_t count, bool shared, const Task& task) {
+  void for_each(std::ptrdiff_t count, bool parallel, const Task& task) {
     const HelperThreads::Call call = [](const void* erased, std::ptrdiff_t index, int worker) {
       (*static_cast<const Task*>(erased))(index, worker);
     };
-    run(count, shared, call, &task);
+    run(count, parallel, call, &task);
   }
 
-  /// Sends the helpers to sleep at once.
+  /// Stops the helpers from spinning, so that they use no processor time until the next job.
   void park() {
     if (helper_threads_) helper_threads_->park();
   }
 
  private:
-  void run(std::ptrdiff_t count, bool shared, HelperThreads::Call call, const void* task) {
-    if (shared && count > 1) {
+  void run(std::ptrdiff_t count, bool parallel, HelperThreads::Call call, const void* task) {
+    if (parallel && count > 1) {
       if (!helper_threads_) helper_threads_ = std::make_unique<HelperThreads>(threads_);
       helper_threads_->run(count, call, task);
     } else {
