@@ -9,7 +9,7 @@
 #include "fastgmm/interop/opencv.hpp"
 #include "fastgmm/vision/drawing.hpp"
 #include "fastgmm/vision/regions.hpp"
-#include "fastgmm/vision/segment_options.hpp"
+#include "fastgmm/vision/segmentation.hpp"
 
 namespace examples {
 

@@ -192,7 +192,7 @@ TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
 }
 
 TEST_CASE("Labels go round without running out, and skip those in use", "[video]") {
-  detail::LabelBook book;
+  detail::LabelPool book;
   const Label kept = book.take();
   std::vector<int> last_used(no_label, -100000);
   bool sound = true;

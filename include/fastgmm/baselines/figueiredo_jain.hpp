@@ -1,5 +1,4 @@
-// Figueiredo and Jain, "Unsupervised Learning of Finite Mixture Models": start with too many
-// components, let the weak ones die, and keep the mixture with the shortest message.
+// The method of Figueiredo and Jain, "Unsupervised Learning of Finite Mixture Models".
 #pragma once
 
 #include <algorithm>
@@ -7,48 +6,46 @@
 #include <limits>
 #include <utility>
 
+#include "fastgmm/baselines/options.hpp"
+#include "fastgmm/detail/baselines/common.hpp"
 #include "fastgmm/detail/baselines/componentwise_em.hpp"
+#include "fastgmm/detail/model/parameter_count.hpp"
 
 namespace fastgmm {
-namespace detail {
 
-/// (P/2) Σ ln(N wk) + (K/2) ln N - ln L, in nats, for P parameters in a mean and covariance.
-template <int Dim>
-double message_length(const Gaussians<Dim>& gaussians, int parameters, double count,
-                      double log_likelihood) {
-  const double total = total_weight(gaussians);
-  double length = -log_likelihood;
-  for (const auto& gaussian : gaussians) {
-    length += (parameters * std::log(count * gaussian.weight / total) + std::log(count)) / 2;
-  }
-  return length;
-}
-
-}  // namespace detail
-
-/// Starts from `max_components`. It holds two tables of N × K doubles, and gains little from
-/// threads.
+/// Starts from `max_components` components, lets the weak ones die, and keeps the mixture with the
+/// shortest message length. It is here for comparison. It holds two tables of N × K doubles, and
+/// gains little from threads.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @param points Dim × N, one point a column, or any other form that FastGMM takes.
+/// @param options The sizes, and when a run of EM stops.
+/// @return The best mixture, and a report over all the runs.
+/// @throws std::invalid_argument If the dimension is wrong, no point is usable, or an option is out
+/// of range.
 template <class Scalar, int Dim, class Points>
 BaselineFit<Scalar, Dim> figueiredo_jain(const Points& points,
                                          const BaselineOptions& options = {}) {
   detail::Baseline<Scalar, Dim> baseline(detail::as_source<Scalar>(points), options);
-  const int parameters = detail::parameter_count(baseline.tiles().dim, options.covariance) - 1;
-  const double count = baseline.sample.count;
-  // Of the data's: every component starts wide enough to compete for points.
+  const int parameters =
+      detail::parameter_count(baseline.data.sample.dim(), options.covariance) - 1;
+  const double count = baseline.data.sample.count;
+  // With this share of the data's variances, every component is wide enough to compete for points.
   constexpr double starting_variance = 0.1;
   detail::Gaussians<Dim> best;
   baseline.draw_seeds();
   baseline.start(options.max_components, starting_variance, best);
-  detail::ComponentwiseEm<Scalar, Dim> em(baseline, best, parameters / 2.0);
+  detail::ComponentwiseEm<Scalar, Dim> em(baseline.data, best, parameters / 2.0);
   const auto& gaussians = em.gaussians();
 
   constexpr double longest = std::numeric_limits<double>::max();
   bool best_converged = false;
+  int iterations = 0;
   for (double shortest = longest;;) {
     double length = longest;
     bool converged = false;
     for (int i = 0; !converged && i < options.max_iterations; ++i) {
-      ++baseline.report.iterations;
+      ++iterations;
       const double log_likelihood = em.step(options.min_components);
       const double now = detail::message_length(gaussians, parameters, count, log_likelihood);
       converged = std::abs(std::exchange(length, now) - now) < options.tolerance * count;
@@ -63,7 +60,7 @@ BaselineFit<Scalar, Dim> figueiredo_jain(const Points& points,
     const auto lightest = std::min_element(gaussians.begin(), gaussians.end(), lighter);
     em.remove(static_cast<int>(lightest - gaussians.begin()));
   }
-  return baseline.finish(best, best_converged);
+  return baseline.finish(best, iterations, best_converged);
 }
 
 }  // namespace fastgmm

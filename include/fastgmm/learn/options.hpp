@@ -1,66 +1,94 @@
+// The settings of FastGMM and of refine.
 #pragma once
 
 #include <functional>
 #include <limits>
 #include <vector>
 
-#include "fastgmm/detail/support/checks.hpp"
 #include "fastgmm/learn/report.hpp"
 #include "fastgmm/model/criteria.hpp"
-#include "fastgmm/model/limits.hpp"
 
 namespace fastgmm {
 
-/// Where a component's two children start.
-enum class SplitRule {
-  /// Several pairs are tried on the component's own points, and the best must pay its price.
+/// How the number of components is found.
+enum class SearchMethod {
+  /// A component is added or removed only if that improves the penalized likelihood.
   guarded,
-  /// Half a standard deviation either way on every axis; half the variances, no correlation.
+  /// The rules as the papers print them: large components split under decaying thresholds, none
+  /// merges, and a plateau of the likelihood ends the search. It ignores `criterion` and
+  /// `min_gain`.
+  /// Start from `Options::paper_segmentation()` or `Options::paper_greedy()`, which set it.
+  paper,
+};
+
+/// Where the two children of a split start.
+enum class SplitRule {
+  /// Several starts are tried, and the best is kept. Only the guarded search can do this.
+  guarded,
+  /// Half a standard deviation either way on every axis, with half the variances and no
+  /// correlation.
   every_axis,
-  /// Half a standard deviation either way on the principal axis; a quarter of its variance.
+  /// Half a standard deviation either way on the principal axis, with a quarter of its variance.
   principal_axis,
 };
 
-/// The defaults need no tuning. Likelihoods and gains are in nats per point.
+/// The settings of a FastGMM. The defaults need no tuning. No number may be negative or NaN.
 struct Options {
+  /// The fewest components of the result, from 1 to `max_components`.
   int min_components = 1;
+  /// The most components of the result, up to `component_limit`.
   int max_components = 256;
+  /// Sets the log-likelihood that a component must add.
   Criterion criterion = Criterion::bic;
+  /// The structure of every component's covariance.
   Covariance covariance = Covariance::full;
-  /// A component must add at least this much likelihood, unless it is small and clearly separate.
+  /// A component must also add this many nats per point, unless it is small and clearly separate.
+  /// About 0.02 gives a coarser mixture, sooner.
   double min_gain = 0;
-  /// The sensor's standard deviation on each axis. No component is thinner. Empty: unknown.
+  /// The sensor's standard deviation on each axis, in the points' units. No component is thinner.
+  /// Leave it empty if it is unknown.
   std::vector<double> noise;
-  /// How many independent points the input is worth. 0: count them.
+  /// How many independent points the input, or each batch, is worth. At 0, they are counted.
   double effective_count = 0;
-  /// The share of the past's weight that each update forgets.
+  /// The share of the past's weight that each `update` forgets, from 0 to 1.
   double forgetting = 0.1;
-  /// Merge the components that have no dip in density between them.
+  /// Whether components with no dip in density between them are merged at the end.
   bool one_per_cluster = false;
+  /// The most threads at work, counting the caller's, up to `thread_limit`. It changes no result.
   int threads = 1;
+  /// The search stops after this many EM iterations.
   int max_iterations = 10000;
-  /// Called after each iteration. Returning false stops the fit.
+  /// If set, it is called after each iteration, and returns false to stop. It may throw.
   std::function<bool(const Progress&)> callback;
 
-  // The papers' parameters.
+  /// Where the children of a split start. It changes nothing else.
   SplitRule split = SplitRule::guarded;
-  /// A component ages in an iteration where its own likelihood, summed over all points, gains less.
+  /// Papers' search only: a component ages in an iteration where its own log-likelihood, summed
+  /// over all points, gains fewer nats than this.
   double likelihood_threshold = std::numeric_limits<double>::max();
-  /// A component may split once it is older than this.
+  /// A component may split once its age, in iterations, is above this.
   int age_threshold = 2;
-  /// Each iteration multiplies a threshold by 1 - rate / K^decay_power, or by 0 if that is less.
+  /// Papers' search only: each iteration multiplies the likelihood threshold by
+  /// 1 - rate / K^`decay_power`. It is at most 1.
   double likelihood_rate = 0;
+  /// Papers' search only: the same rate for the threshold on a covariance's determinant, which the
+  /// papers call its area. A higher rate gives more components.
   double area_rate = 1;
+  /// Papers' search only: the power of K in those factors, which is 0, 1 or 2.
   int decay_power = 0;
-  /// Without the guard, the likelihood is sampled at this interval, and a sample is flat when it
-  /// gains less than this fraction.
+  /// Papers' search only: the log-likelihood is sampled once in this many iterations.
   int plateau_interval = 25;
+  /// Papers' search only: such a sample is flat if it gained less than this fraction.
   double plateau_gain = 0.007;
-  /// Without the guard: return the likeliest mixture seen, and not the last.
+  /// Papers' search only: whether the result is the likeliest mixture seen, and not the last.
   bool keep_best = true;
+  /// Whether plain EM polishes the result of the search.
   bool final_em = true;
+  /// Which search runs.
+  SearchMethod search = SearchMethod::guarded;
 
-  /// One component for each group that a person would see, also where groups are not Gaussian.
+  /// Settings for clustering, also where the groups are not Gaussian.
+  /// @return Options that give one component for each group that a person would see.
   static Options clusters() {
     Options options;
     options.one_per_cluster = true;
@@ -68,9 +96,12 @@ struct Options {
   }
 
   /// The rules of Greggio, Bernardino and Santos-Victor, "Image Segmentation for Robots: Fast
-  /// Self-Adapting Gaussian Mixture Model". It gives no rates; the result depends on `area_rate`.
+  /// Self-Adapting Gaussian Mixture Model".
+  /// @return Options for that paper's search. It gives no rates, and the size of the result depends
+  /// on `area_rate`.
   static Options paper_segmentation() {
     Options options;
+    options.search = SearchMethod::paper;
     options.split = SplitRule::every_axis;
     options.likelihood_threshold = 20;
     options.age_threshold = 10;
@@ -84,6 +115,7 @@ struct Options {
 
   /// The rules of the same authors' "Unsupervised Learning of Finite Gaussian Mixture Models
   /// (GMMs): A Greedy Approach".
+  /// @return Options for that paper's search. The size of the result depends on `area_rate`.
   static Options paper_greedy() {
     Options options = paper_segmentation();
     options.split = SplitRule::principal_axis;
@@ -95,51 +127,18 @@ struct Options {
   }
 };
 
-/// For plain EM at a fixed size.
+/// The settings of `refine`, which is plain EM at a fixed size.
 struct EmOptions {
+  /// The most iterations. At 0, the mixture is only scored.
   int max_iterations = 100;
-  /// Stop once an iteration gains less, in nats per point. 0 runs them all.
+  /// EM stops once an iteration gains fewer nats per point. At 0, it runs all the iterations.
   double tolerance = 1e-5;
-  /// Multiplies the covariance floor that is read from the data. 0 is textbook EM.
+  /// Multiplies the covariance floor that is estimated from the data. At 0, this is textbook EM.
   double regularization = 1;
+  /// The structure of every component's covariance.
   Covariance covariance = Covariance::full;
+  /// The most threads at work, counting the caller's, up to `thread_limit`. It changes no result.
   int threads = 1;
 };
 
-namespace detail {
-
-inline const Options& validated(const Options& options) {
-  require_between("max_components", options.max_components, 1, component_limit);
-  require_between("min_components", options.min_components, 1, options.max_components);
-  require_enum("criterion", options.criterion, Criterion::mdl);
-  require_enum("covariance", options.covariance, Covariance::spherical);
-  require_enum("split", options.split, SplitRule::principal_axis);
-  require_at_least("min_gain", options.min_gain, 0);
-  for (const double deviation : options.noise) require_at_least("noise", deviation, 0);
-  if (!is_finite(options.effective_count) || options.effective_count != 0) {
-    require_at_least("effective_count", options.effective_count, 1);
-  }
-  require_between("forgetting", options.forgetting, 0, 1);
-  require_between("threads", options.threads, 1, thread_limit);
-  require_at_least("max_iterations", options.max_iterations, 1);
-  require_at_least("likelihood_threshold", options.likelihood_threshold, 0);
-  require_at_least("age_threshold", options.age_threshold, 0);
-  require_between("likelihood_rate", options.likelihood_rate, 0, 1);
-  require_at_least("area_rate", options.area_rate, 0);
-  require_between("decay_power", options.decay_power, 0, 2);
-  require_at_least("plateau_interval", options.plateau_interval, 1);
-  require_at_least("plateau_gain", options.plateau_gain, 0);
-  return options;
-}
-
-inline const EmOptions& validated(const EmOptions& options) {
-  require_at_least("max_iterations", options.max_iterations, 0);
-  require_at_least("tolerance", options.tolerance, 0);
-  require_at_least("regularization", options.regularization, 0);
-  require_enum("covariance", options.covariance, Covariance::spherical);
-  require_between("threads", options.threads, 1, thread_limit);
-  return options;
-}
-
-}  // namespace detail
 }  // namespace fastgmm

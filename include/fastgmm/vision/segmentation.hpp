@@ -1,8 +1,9 @@
+// The settings and the result of segmenting an image into color classes.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
+#include "fastgmm/learn/options.hpp"
 #include "fastgmm/model/mixture.hpp"
 #include "fastgmm/vision/color_space.hpp"
 #include "fastgmm/vision/image_view.hpp"
@@ -10,36 +11,55 @@
 
 namespace fastgmm {
 
+/// The learner's Options with the defaults for images: a `min_gain` of 0.025, as photos have many
+/// pixels and no true mixture, and a `forgetting` of 1, as one frame has pixels enough.
+struct ColorLearnerOptions : Options {
+  /// Makes the defaults for images.
+  ColorLearnerOptions() : ColorLearnerOptions(Options()) {}
+
+  /// Lets a preset be assigned, as in `options.learner = Options::clusters()`.
+  /// @param options Every field is copied. If it leaves `min_gain` or `forgetting` at the default
+  /// for points, that field takes the default for images. Set the field afterward to override that.
+  ColorLearnerOptions(const Options& options) : Options(options) {
+    const Options for_points;
+    if (min_gain == for_points.min_gain) min_gain = 0.025;
+    if (forgetting == for_points.forgetting) forgetting = 1;
+  }
+};
+
+/// The settings of `segment` and of a Segmenter.
+struct SegmentOptions {
+  /// The learner's settings. A lower `min_gain`, in nats per pixel, gives more classes.
+  ColorLearnerOptions learner;
+  /// The space in which the classes are Gaussians.
+  ColorSpace color_space = ColorSpace::rgb;
+  /// The pixels that the search works on, from 64 to 2²⁰. They are chosen from six times as many.
+  int sample_size = 4096;
+  /// If positive, a pixel more than this many standard deviations from every class gets `no_label`.
+  double max_distance = 0;
+};
+
+/// Color classes that can label an image, be saved, and start a Segmenter.
 struct ColorModel {
+  /// The space of the mixture's three axes.
   ColorSpace space = ColorSpace::rgb;
+  /// The classes' Gaussians. It is empty if no pixel was usable.
   Mixture<float, 3> mixture;
-  /// Each component's label.
+  /// Each component's label. The components of one taught object share theirs.
   std::vector<Label> labels;
   /// The labels that a Segmenter was taught. Their components claim only nearby colors.
   std::vector<Label> taught;
   /// Full scale in the mixture's units: 255, 65535 or 1. An RGB image of another depth is scaled to
-  /// match. 0 takes every image as it is.
+  /// match. At 0, every image is taken as it is.
   float white = 0;
 };
 
+/// An image divided into color classes.
 struct Segmentation {
+  /// Height × width: each pixel's class, or `no_label`.
   Image<Label> labels;
+  /// The classes that gave those labels.
   ColorModel model;
 };
 
-namespace detail {
-
-inline bool is_taught(const ColorModel& model, Label label) {
-  return std::find(model.taught.begin(), model.taught.end(), label) != model.taught.end();
-}
-
-inline void require_consistent(const ColorModel& model) {
-  require_equal("the model's number of labels", model.labels.size(), model.mixture.size());
-  require_at_least("the model's white", model.white, 0);
-  for (const Label label : model.labels) {
-    require_between("a label of the model", label, 0, no_label - 1);
-  }
-}
-
-}  // namespace detail
 }  // namespace fastgmm

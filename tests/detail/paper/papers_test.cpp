@@ -27,10 +27,8 @@ TEST_CASE("The segmentation paper's children move half a deviation on every axis
 }
 
 TEST_CASE("The greedy paper's children move half a deviation on the principal axis", "[papers]") {
-  detail::PrincipalAxes<2> axes;
-  axes.begin(parent().covariance, nullptr);
   detail::Gaussians<2> children;
-  detail::split_along(parent(), axes.next(200), detail::half_way_split, children);
+  detail::split_on_principal_axis(parent(), children);
   const Eigen::Vector2d along(0.6, 0.8);
   const Eigen::Vector2d across(-0.8, 0.6);
   CHECK(children[0].mean.isApprox(parent().mean + 2.5 * along));
@@ -42,34 +40,20 @@ TEST_CASE("The greedy paper's children move half a deviation on the principal ax
   }
 }
 
-TEST_CASE("The default's children keep their parent's moments", "[papers]") {
-  detail::PrincipalAxes<2> axes;
-  axes.begin(parent().covariance, nullptr);
-  const Vector<double, 2> axis = axes.next(2);
-  for (const auto& rule : {detail::even_split, detail::low_end_split, detail::high_end_split}) {
-    detail::Gaussians<2> children;
-    detail::split_along(parent(), axis, rule, children);
-    Gaussian both;
-    detail::merge(children[0], children[1], both);
-    CHECK(both.mean.isApprox(parent().mean));
-    CHECK(both.covariance.isApprox(parent().covariance));
-  }
-}
-
 TEST_CASE("Thresholds decay by rate / K or rate / K squared, and reset at a split", "[papers]") {
   for (auto [options, divisor] :
        {std::pair{Options::paper_segmentation(), 3.0}, {Options::paper_greedy(), 9.0}}) {
     options.likelihood_rate = 0.3;
     options.area_rate = 0.6;
     detail::Thresholds thresholds(options, std::log(50));
-    CHECK(std::exp(thresholds.area()) == Approx(50));
+    CHECK(std::exp(thresholds.log_det()) == Approx(50));
     thresholds.decay(3);
     thresholds.decay(3);
     CHECK(thresholds.likelihood() == Approx(20 * std::pow(1 - 0.3 / divisor, 2)));
-    CHECK(std::exp(thresholds.area()) == Approx(50 * std::pow(1 - 0.6 / divisor, 2)));
+    CHECK(std::exp(thresholds.log_det()) == Approx(50 * std::pow(1 - 0.6 / divisor, 2)));
     thresholds.reset(4);
     CHECK(thresholds.likelihood() == 20);
-    CHECK(std::exp(thresholds.area()) == Approx(12.5));
+    CHECK(std::exp(thresholds.log_det()) == Approx(12.5));
   }
 }
 
@@ -79,26 +63,28 @@ TEST_CASE("A component ages only while its own likelihood gains less than the th
   const Eigen::MatrixXd points = 3 * random.normal(2, 500);
   const support::Blobs own{{0.4, parent().mean, parent().covariance}};
   const support::Blob all = support::textbook_em(own, points, 1)[0];
-  detail::Ages<2> ages;
-  ages.begin({1, all.mean, all.covariance}, 500);
+  detail::Ages<2> ages({1, all.mean, all.covariance}, 500);
   CHECK(ages.own_likelihood(parent()) ==
         Approx(support::log_joints(own, points).sum()).epsilon(1e-12));
 
   detail::Population<2> population;
   population.gaussians.push_back(parent());
-  population.begin();
+  population.reset_states();
   const auto age_after_gain = [&](double nats) {
     population.gaussians[0].weight *= std::exp(nats / 500);
     ages.advance(population, 20);
-    return population.histories[0].age;
+    return population.states[0].age;
   };
   CHECK(age_after_gain(0) == 0);
   CHECK(age_after_gain(19) == 1);
   CHECK(age_after_gain(21) == 1);
   CHECK(age_after_gain(-5) == 2);
-  population.split(0, parent(), parent());
-  CHECK(population.histories[0].age == 0);
-  CHECK(population.histories[1].age == 0);
+  detail::Gaussians<2> children;
+  detail::halve(parent(), children);
+  const int first = 0;
+  population.replace(&first, 1, children);
+  CHECK(population.states[0].age == 0);
+  CHECK(population.states[1].age == 0);
 }
 
 TEST_CASE("If sample n is the first flat one, the search stops at the nth flat one", "[papers]") {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "fastgmm/detail/baselines/common.hpp"
+#include "fastgmm/detail/em/plain_em.hpp"
 
 namespace fastgmm::detail {
 
@@ -15,19 +15,20 @@ namespace fastgmm::detail {
 template <class Scalar, int Dim>
 class ComponentwiseEm {
  public:
-  /// Every component pays `toll` points of its weight, and dies if it has fewer.
-  ComponentwiseEm(Baseline<Scalar, Dim>& baseline, Gaussians<Dim> start, double toll)
-      : baseline_(baseline),
+  /// Each update subtracts `least_support` points from a weight, and removes a component with
+  /// fewer.
+  ComponentwiseEm(FullDataEm<Scalar, Dim>& data, Gaussians<Dim> start, double least_support)
+      : data_(data),
         gaussians_(std::move(start)),
-        shares_(baseline.sample.tiles),
-        toll_(toll),
-        densities_(baseline.sample.size, gaussians_.count()),
-        rest_(baseline.sample.size, gaussians_.count()),
-        done_(baseline.sample.size),
-        log2_units_(baseline.sample.size) {
+        weighted_(data.sample.tiles),
+        least_support_(least_support),
+        densities_(data.sample.size, gaussians_.count()),
+        rest_(data.sample.size, gaussians_.count()),
+        done_(data.sample.size),
+        log2_units_(data.sample.size) {
     for_each_log2_density(gaussians_, [&](Index i, double value) { log2_units_(i) = value; });
     for (int k = 0; k < gaussians_.count(); ++k) {
-      gaussians_[k].weight *= baseline.sample.count;
+      gaussians_[k].weight *= data.sample.count;
       tabulate(k);
     }
   }
@@ -44,8 +45,8 @@ class ComponentwiseEm {
     }
     done_.setZero();
     double total = 0;
-    for (int turn = 0, k = 0; turn < size; ++turn) {
-      const double left = maximize(k, turn) - toll_;
+    for (int column = 0, k = 0; column < size; ++column) {
+      const double left = maximize(k, column) - least_support_;
       if (left <= 0 && gaussians_.count() > fewest) {
         remove(k);
         continue;
@@ -70,10 +71,10 @@ class ComponentwiseEm {
  private:
   template <class Take>
   void for_each_log2_density(Gaussians<Dim>& gaussians, const Take& take) {
-    const double offset = baseline_.em.pack(gaussians).offset;
-    const auto tiles = baseline_.tiles();
+    const double offset = data_.em.pack(gaussians).offset;
+    const auto tiles = data_.points();
     for (Index tile = 0, i = 0; tile < tiles.size; ++tile) {
-      const Scalar* values = baseline_.em.expect(tiles, tile).log_density();
+      const Scalar* values = data_.em.e_step(tiles, tile).log_density();
       for (int lane = 0; lane < tiles.counts[tile]; ++lane) take(i++, values[lane] + offset);
     }
   }
@@ -92,34 +93,48 @@ class ComponentwiseEm {
     });
   }
 
-  /// Fits component k to its share of each point, and returns the sum of those shares.
-  double maximize(int k, int turn) {
-    // Smaller shares change nothing, and their products would be slow subnormal numbers.
+  /// Fits component k to the points weighted by its responsibilities, and returns the sum of those.
+  double maximize(int k, int column) {
+    // Smaller responsibilities change nothing, and their products would be slow subnormal numbers.
     constexpr double negligible = 1e-15;
-    for (Index tile = 0, i = 0; tile < shares_.size(); ++tile) {
-      Scalar* weights = shares_.weights(tile);
-      for (int lane = 0; lane < shares_.count(tile); ++lane, ++i) {
-        const double share = gaussians_[k].weight * densities_(i, k) / (done_(i) + rest_(i, turn));
-        weights[lane] = static_cast<Scalar>(share > negligible ? share : 0);
+    for (Index tile = 0, i = 0; tile < weighted_.size(); ++tile) {
+      Scalar* weights = weighted_.weights(tile);
+      for (int lane = 0; lane < weighted_.count(tile); ++lane, ++i) {
+        const double responsibility =
+            gaussians_[k].weight * densities_(i, k) / (done_(i) + rest_(i, column));
+        weights[lane] = static_cast<Scalar>(responsibility > negligible ? responsibility : 0);
       }
     }
-    baseline_.em.step(alone(k), shares_.range());
+    data_.em.step(alone(k), weighted_.range());
     gaussians_[k] = one_[0];
-    return one_[0].weight * baseline_.sample.count;
+    return one_[0].weight * data_.sample.count;
   }
 
-  Baseline<Scalar, Dim>& baseline_;
+  FullDataEm<Scalar, Dim>& data_;
   Gaussians<Dim> gaussians_;
   Gaussians<Dim> one_;
   /// The points, weighted by one component's responsibilities.
-  Tiles<Scalar> shares_;
-  double toll_;
+  Tiles<Scalar> weighted_;
+  double least_support_;
   /// N × K. A point's unit of density is the mixture's own there, after the last step.
   Matrix<double, Eigen::Dynamic> densities_;
-  /// The weighted densities of the components from a turn on, and of those already updated.
+  /// The weighted densities of the components from each one on, and of those already updated.
   Matrix<double, Eigen::Dynamic> rest_;
   Vector<double> done_;
   Vector<double> log2_units_;
 };
+
+/// Figueiredo and Jain's criterion, in nats, for P parameters in a mean and covariance:
+/// (P/2) Σ ln(N wk) + (K/2) ln N - ln L.
+template <int Dim>
+double message_length(const Gaussians<Dim>& gaussians, int parameters, double count,
+                      double log_likelihood) {
+  const double total = total_weight(gaussians);
+  double length = -log_likelihood;
+  for (const auto& gaussian : gaussians) {
+    length += (parameters * std::log(count * gaussian.weight / total) + std::log(count)) / 2;
+  }
+  return length;
+}
 
 }  // namespace fastgmm::detail

@@ -7,16 +7,18 @@
 #include <limits>
 #include <utility>
 
-#include "fastgmm/detail/em/em.hpp"
+#include "fastgmm/detail/model/gaussians.hpp"
+#include "fastgmm/detail/sampling/sample.hpp"
+#include "fastgmm/detail/support/jitter.hpp"
 
 namespace fastgmm::detail {
 
 /// A seed is the best of a few points, drawn in proportion to their squared distance from the seeds
 /// before it.
 template <class Scalar, int Dim>
-class Seeds {
+class KMeansPlusPlus {
  public:
-  explicit Seeds(std::uint32_t seed) : key_(std::uint64_t{seed} << 32U) {}
+  explicit KMeansPlusPlus(std::uint32_t seed) : key_(std::uint64_t{seed} << 32U) {}
 
   /// Distances are in units of each axis's deviation in `overall`. The seeds point into `sample`.
   void draw(int count, const Sample<Scalar>& sample, const Gaussian<Dim>& overall) {
@@ -52,7 +54,7 @@ class Seeds {
   const Scalar* draw_point() {
     double total = 0;
     for (const double distance : distances_) total += distance;
-    double left = total * scatter(key_++);
+    double left = total * jitter(key_++);
     const Scalar* drawn = tiles_.rows(0);
     for_each_point([&](Index i, const Scalar* point) {
       if (left >= 0) drawn = point;

@@ -1,47 +1,41 @@
-// How thin a component may be.
+// The variance that is added to every component, which keeps it from collapsing onto a few values.
 #pragma once
 
 #include <algorithm>
-#include <array>
 
+#include "fastgmm/detail/search/tuning.hpp"
 #include "fastgmm/detail/support/buffer.hpp"
-#include "fastgmm/model/component.hpp"
 
 namespace fastgmm::detail {
 
-struct Floor {
-  /// Each point is taken as a blur with these variances: its rounding, or the values' spacing.
-  Buffer<double> blur;
-  /// The length that the values fill on each axis, without the gaps between groups.
+struct CovarianceFloor {
+  /// For each axis, step² / 12. The step is the values' rounding, or else their spacing.
+  Buffer<double> quantization_variance;
+  /// The length that the values fill on each axis, without the gaps between groups. It serves as
+  /// the axis's unit wherever axes are compared.
   Buffer<double> extent;
-  /// About how many different points the rounding allows. 0 where any number may repeat.
+  /// The result of `count_cells`, or 0 where any number of points may coincide.
   double cells = 0;
 
-  void assign(int dim, double blur_variance, double length) {
-    blur.assign(dim, blur_variance);
-    extent.assign(dim, length);
+  /// Sets everything to zero, which is no floor.
+  void reset(int dim) {
+    quantization_variance.assign(dim, 0);
+    extent.assign(dim, 0);
     cells = 0;
   }
 
-  /// A handful of points always lies near some plane, so their component is blurred further. This
-  /// is that blur's deviation as a share of the extent; it vanishes quickly as `count` grows.
-  double handful_blur(double count) const {
+  /// A few points always lie near some plane, so a component of `count` points is widened further.
+  /// This is that deviation as a share of the extent. It falls as 1 / count³.
+  double small_sample_share(double count) const {
     const auto fewest = static_cast<double>(extent.size() + 1);
     const double ratio = fewest / std::max(count, fewest);
-    return ratio * ratio * ratio / 12;
+    return ratio * ratio * ratio / tuning::floor::small_sample_fraction;
   }
 
-  double variance(Index axis, double handful) const {
-    return blur[axis] + (handful * extent[axis]) * (handful * extent[axis]);
+  /// The whole floor on one axis, for a component with this `small_sample_share`.
+  double variance(Index axis, double share) const {
+    return quantization_variance[axis] + (share * extent[axis]) * (share * extent[axis]);
   }
-};
-
-/// What is known beforehand about points of three axes, such as colors.
-struct Resolution {
-  /// The steps that the values are rounded to, or zeros.
-  std::array<double, 3> steps{};
-  /// The axes have the same units, and 8 bits of their range are enough.
-  bool like_bytes = false;
 };
 
 }  // namespace fastgmm::detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <vector>
 
 #include "fastgmm/detail/model/whitening.hpp"
 
@@ -11,20 +10,16 @@ namespace fastgmm::detail {
 template <int Dim>
 class NoiseLimit {
  public:
-  void set(const std::vector<double>& deviations) { deviations_ = deviations; }
-  bool empty() const { return deviations_.empty(); }
-  double variance(Index axis) const { return empty() ? 0 : deviation(axis) * deviation(axis); }
-
   /// The likeliest Σ with Σ ⪰ N: in units of the noise, raise each eigenvalue to 1.
-  void apply(Matrix<double, Dim>& covariance) {
+  void apply(const double* deviations, Matrix<double, Dim>& covariance) {
     const Index dim = covariance.rows();
     scaled_ = covariance;
-    for (Index i = 0; i < dim; ++i) scaled_(i, i) -= variance(i);
+    for (Index i = 0; i < dim; ++i) scaled_(i, i) -= deviations[i] * deviations[i];
     if (whitening_.factor(scaled_)) return;
     unit_.resize(dim);
     // An axis without noise takes a unit so small that raising it changes nothing.
     for (Index i = 0; i < dim; ++i) {
-      unit_(i) = std::max(deviation(i), 1e-5 * std::sqrt(covariance(i, i)));
+      unit_(i) = std::max(deviations[i], 1e-5 * std::sqrt(covariance(i, i)));
     }
     for (Index i = 0; i < dim; ++i) {
       for (Index j = 0; j < dim; ++j) scaled_(j, i) = covariance(j, i) / unit_(i) / unit_(j);
@@ -41,8 +36,6 @@ class NoiseLimit {
   }
 
  private:
-  double deviation(Index axis) const { return deviations_.data()[axis]; }
-
   /// Jacobi's method, since Eigen's solver would triple the compile time of every caller.
   void diagonalize() {
     constexpr int most_sweeps = 12;
@@ -60,18 +53,17 @@ class NoiseLimit {
   bool rotate(Index p, Index q) {
     if (std::abs(scaled_(p, q)) < 1e-9) return false;
     const double angle = std::atan2(2 * scaled_(p, q), scaled_(p, p) - scaled_(q, q)) / 2;
-    const auto turn = [c = std::cos(angle), s = std::sin(angle)](double& x, double& y) {
+    const auto entry = [c = std::cos(angle), s = std::sin(angle)](double& x, double& y) {
       const double turned = c * x + s * y;
       y = c * y - s * x;
       x = turned;
     };
-    for (Index i = 0; i < scaled_.rows(); ++i) turn(scaled_(i, p), scaled_(i, q));
-    for (Index i = 0; i < scaled_.rows(); ++i) turn(scaled_(p, i), scaled_(q, i));
-    for (Index i = 0; i < scaled_.rows(); ++i) turn(axes_(i, p), axes_(i, q));
+    for (Index i = 0; i < scaled_.rows(); ++i) entry(scaled_(i, p), scaled_(i, q));
+    for (Index i = 0; i < scaled_.rows(); ++i) entry(scaled_(p, i), scaled_(q, i));
+    for (Index i = 0; i < scaled_.rows(); ++i) entry(axes_(i, p), axes_(i, q));
     return true;
   }
 
-  std::vector<double> deviations_;
   Matrix<double, Dim> scaled_;
   Matrix<double, Dim> axes_;
   Vector<double, Dim> unit_;

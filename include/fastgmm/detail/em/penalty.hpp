@@ -3,105 +3,119 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "fastgmm/detail/em/covariance_floor.hpp"
 #include "fastgmm/detail/model/parameter_count.hpp"
 #include "fastgmm/detail/model/whitening.hpp"
-#include "fastgmm/detail/sampling/sample.hpp"
 #include "fastgmm/learn/options.hpp"
 
 namespace fastgmm::detail {
 
-/// In nats per point. The usual price is the criterion's on the sample, or `min_gain`. That would
-/// hide a small object, so a group that stands clear of the rest pays only the criterion's price on
-/// all the points seen.
+/// Penalties are in nats per point. The usual one is the criterion's on the sample, or `min_gain`
+/// if that is more. That would hide a small group, so a light component that is isolated from the
+/// rest pays only the criterion's penalty on all the points that were read.
 template <int Dim>
-class Price {
+class ComplexityPenalty {
  public:
-  /// The share of its price that a component must go on earning. Below 1, one that barely pays
-  /// does not come and go from batch to batch.
-  double hysteresis = 1;
+  explicit ComplexityPenalty(const Options& options)
+      : criterion_(options.criterion), shape_(options.covariance), min_gain_(options.min_gain) {}
 
-  template <class Scalar>
-  void set(const Options& options, const Sample<Scalar>& sample, const Floor& floor) {
-    floor_ = &floor;
-    const int dim = sample.tiles.dim();
-    const auto on = [&](double count) {
-      // With very few points, ln N would make a component nearly free.
-      const double each = parameter_penalty(options.criterion, std::max(count, 8.0), dim);
-      return parameter_count(dim, options.covariance) * each / count;
+  /// Sets the penalties for a sample with these counts (see Sample). A component that exists stays
+  /// while it earns `hysteresis` times its penalty.
+  void set(double count, double seen_count, const CovarianceFloor& floor, double hysteresis = 1) {
+    const int dim = floor.extent.count();
+    parameters_ = parameter_count(dim, shape_);
+    const auto on = [&](double points) {
+      const double counted = std::max(points, tuning::penalty::fewest_points);
+      return parameters_ * parameter_penalty(criterion_, counted, dim) / points;
     };
-    usual_ = std::max(options.min_gain, on(sample.count));
-    is_criterion_ = usual_ > options.min_gain;
-    lowest_ = std::min(usual_, on(sample.seen_count));
-    lightest_ = 3 * (dim + 1) / sample.seen_count;
+    usual_ = std::max(min_gain_, on(count));
+    lowest_ = std::min(usual_, on(seen_count));
+    lightest_isolated_ = tuning::penalty::isolated_support * (dim + 1) / seen_count;
+    hysteresis_ = hysteresis;
+    peak_blur_.resize(dim);
+    for (int i = 0; i < dim; ++i)
+      peak_blur_(i) = floor.extent[i] / tuning::penalty::peak_blur_fraction;
   }
 
   double usual() const { return usual_; }
-  /// Whether the criterion sets it, and not `min_gain`.
-  bool is_criterion() const { return is_criterion_; }
   double lowest() const { return lowest_; }
+  /// Whether the criterion sets the usual penalty, and not `min_gain`.
+  bool is_criterion() const { return usual_ > min_gain_; }
+  /// The free parameters of one component.
+  int parameters() const { return parameters_; }
 
-  /// Of `gaussian`, if it took the place of `all[k]`, perhaps with a sibling.
-  double of(const Gaussian<Dim>& gaussian, const Gaussians<Dim>& all, int k,
-            const Gaussian<Dim>* sibling = nullptr) {
-    if (lowest_ == usual_ || gaussian.weight < lightest_ || !is_light(gaussian)) return usual_;
-    // Blurred, so that being merely narrow, as clipped or gray colors are, does not count.
-    blurred_ = gaussian;
-    for (Index i = 0; i < gaussian.mean.size(); ++i) {
-      const double blur = floor_->extent[i] / 24;
-      blurred_.covariance(i, i) += blur * blur;
-    }
-    const double peak = log_joint(blurred_, gaussian.mean);
-    const auto crowds = [&](const Gaussian<Dim>& other) {
-      // A light neighbor is mostly a catch-all for stray points, and may come closer.
-      const double needed = is_light(other) ? light_contrast : contrast;
-      return log_joint(other, gaussian.mean) > peak - needed;
-    };
-    if (sibling != nullptr && crowds(*sibling)) return usual_;
-    for (int other = 0; other < all.size(); ++other) {
-      if (other != k && crowds(all[other])) return usual_;
-    }
-    return lowest_;
+  /// The sum of the components' penalties.
+  double total(const Gaussians<Dim>& all) const {
+    double sum = 0;
+    for (int k = 0; k < all.size(); ++k) sum += of_component(all, k);
+    return sum;
   }
 
-  double of(const Gaussians<Dim>& all) {
-    double total = 0;
-    for (int k = 0; k < all.size(); ++k) total += of(all[k], all, k);
-    return total;
-  }
-
-  /// Of a second component, when `all[k]` becomes `a` and `b`.
-  double of_split(const Gaussians<Dim>& all, int k, const Gaussian<Dim>& a,
-                  const Gaussian<Dim>& b) {
-    return std::min(of(a, all, k, &b), of(b, all, k, &a));
+  /// How much the penalty rises if `result` takes the place of the `count` components `replaced`.
+  /// Each component that comes or goes counts as the cheapest one among those concerned.
+  double change(const Gaussians<Dim>& all, const int* replaced, int count,
+                const Gaussians<Dim>& result) const {
+    const int added = result.count() - count;
+    double cheapest = usual_;
+    for (int i = 0; added < 0 && i < count; ++i) {
+      cheapest = std::min(cheapest, of_component(all, replaced[i]));
+    }
+    for (int i = 0; added > 0 && i < result.size(); ++i) {
+      const bool isolated =
+          is_isolated(result[i], result, &i, 1) && is_isolated(result[i], all, replaced, count);
+      if (isolated) cheapest = lowest_;
+    }
+    return added * (added < 0 ? hysteresis_ * cheapest : cheapest);
   }
 
  private:
-  /// In nats: how far a group's peak must rise above every other component there.
-  static constexpr double contrast = 10;
-  static constexpr double light_contrast = 4;
+  double of_component(const Gaussians<Dim>& all, int k) const {
+    return is_isolated(all[k], all, &k, 1) ? lowest_ : usual_;
+  }
 
-  /// A heavier group that stands clear gains the usual price anyway.
+  /// A heavier component that is isolated gains the usual penalty anyway.
   bool is_light(const Gaussian<Dim>& gaussian) const {
-    return gaussian.weight * light_contrast < usual_;
+    return gaussian.weight * tuning::penalty::light_contrast < usual_;
   }
 
-  double log_joint(const Gaussian<Dim>& gaussian, const Vector<double, Dim>& at) {
-    if (gaussian.weight == 0 || !whitening_.factor(gaussian.covariance)) {
-      return std::numeric_limits<double>::lowest() / 2;
+  /// Whether it is light, and its peak rises well above each of `others` that is not `ignored`.
+  bool is_isolated(const Gaussian<Dim>& gaussian, const Gaussians<Dim>& others, const int* ignored,
+                   int count) const {
+    if (lowest_ == usual_ || gaussian.weight < lightest_isolated_ || !is_light(gaussian)) {
+      return false;
     }
-    return std::log(gaussian.weight) + whitening_.log_peak() -
-           whitening_.squared_distance(at, gaussian.mean) / 2;
+    Whitening<Dim> whitening;
+    const auto log_joint = [&](const Gaussian<Dim>& other) {
+      if (other.weight == 0 || !whitening.factor(other.covariance)) {
+        return std::numeric_limits<double>::lowest() / 2;
+      }
+      return std::log(other.weight) + whitening.log_peak() -
+             whitening.squared_distance(gaussian.mean, other.mean) / 2;
+    };
+    Gaussian<Dim> blurred = gaussian;
+    blurred.covariance.diagonal() += peak_blur_.cwiseAbs2();
+    const double peak = log_joint(blurred);
+    for (int k = 0; k < others.size(); ++k) {
+      if (std::find(ignored, ignored + count, k) != ignored + count) continue;
+      const double contrast =
+          is_light(others[k]) ? tuning::penalty::light_contrast : tuning::penalty::contrast;
+      if (log_joint(others[k]) > peak - contrast) return false;
+    }
+    return true;
   }
 
-  bool is_criterion_ = true;
+  Criterion criterion_;
+  Covariance shape_;
+  double min_gain_;
+  int parameters_ = 0;
   double usual_ = 0;
   double lowest_ = 0;
-  double lightest_ = 0;
-  const Floor* floor_ = nullptr;
-  Gaussian<Dim> blurred_;
-  Whitening<Dim> whitening_;
+  double lightest_isolated_ = 0;
+  double hysteresis_ = 1;
+  /// A standard deviation for each axis.
+  Vector<double, Dim> peak_blur_;
 };
 
 }  // namespace fastgmm::detail

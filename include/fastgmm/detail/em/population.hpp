@@ -1,94 +1,129 @@
-// The components during a search, and what is remembered about each.
+// The components of a mixture that is being learned, and what a search remembers about each.
 #pragma once
 
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "fastgmm/detail/model/gaussians.hpp"
+#include "fastgmm/detail/search/tuning.hpp"
 
 namespace fastgmm::detail {
 
 /// A component as it was when a move on it failed. The move is not tried again until it changes.
-struct Fingerprint {
+struct TabuEntry {
   double weight = 0;
-  double area = 0;
+  double log_det = 0;
   double travel = 0;
-
-  bool matches(const Fingerprint& now, double slack) const {
-    constexpr double weight_share = 0.15;
-    constexpr double area_change = 0.35;
-    constexpr double deviations = 0.25;
-    return std::abs(now.weight - weight) <= weight_share * slack * weight &&
-           std::abs(now.area - area) < area_change * slack &&
-           now.travel - travel < deviations * slack;
-  }
 };
 
-struct History {
+struct ComponentState {
+  /// A number that stays with the component, and is never given to another.
   std::uint64_t identity = 0;
+  /// The iterations that count toward its next split. Each search has its own rule for them.
   int age = 0;
-  double own_likelihood = std::numeric_limits<double>::lowest() / 2;
-  /// The log-determinant of the covariance.
-  double area = 0;
-  /// How far the mean has moved, in standard deviations.
+  /// The log-determinant of the covariance, which the papers call its area.
+  double log_det = 0;
+  /// The length of the mean's path so far, in standard deviations.
   double travel = 0;
-  Fingerprint failed_split{};
-  Fingerprint failed_merge{};
-  /// What the failed split gained, less its price.
-  double split_surplus = 0;
-  /// The others might do without it, once they have moved.
-  bool is_weak = false;
+
+  /// Only the papers' search uses this. See Ages.
+  double own_likelihood = std::numeric_limits<double>::lowest() / 2;
+
+  // Only the default search uses the rest.
+  TabuEntry failed_split{};
+  TabuEntry failed_removal{};
+  /// The penalized gain of the split that failed.
+  double split_gain = 0;
+  /// Whether the others might do without it, once they have moved.
+  bool is_nearly_redundant = false;
+  /// Whether a perturbation has split it, or removed it, without success.
   bool was_forced = false;
   bool was_removed = false;
-  /// It serves the fit, but is left out of the result.
-  bool is_artifact = false;
+};
+
+/// Counts the changes made to a population.
+struct Changes {
+  int moves = 0;
+  /// The components that those moves added and removed.
+  int added = 0;
+  int removed = 0;
+
+  explicit operator bool() const { return moves > 0; }
+  void operator+=(const Changes& more) {
+    moves += more.moves;
+    added += more.added;
+    removed += more.removed;
+  }
 };
 
 template <int Dim>
 struct Population {
   Gaussians<Dim> gaussians;
-  Buffer<History> histories;
+  /// One for each Gaussian.
+  Buffer<ComponentState> states;
   std::uint64_t next_identity = 0;
-  /// Multiplies the changes that make a failed move worth another try.
-  double slack = 1;
 
   int size() const { return gaussians.count(); }
 
-  /// Gives every Gaussian a new history.
-  void begin() {
-    histories.clear();
-    while (histories.count() < size()) add_history();
+  /// Gives every Gaussian a new state and a new identity.
+  void reset_states() {
+    states.clear();
+    while (states.size() < size()) states.push_back({next_identity++});
+  }
+
+  void clear() {
+    gaussians.clear();
+    states.clear();
   }
 
   void reserve(int components) {
     gaussians.reserve(components);
-    histories.reserve(components);
+    states.reserve(components);
   }
 
-  Fingerprint fingerprint(int k) const {
-    return {gaussians[k].weight, histories[k].area, histories[k].travel};
-  }
-  bool is_unchanged(int k, const Fingerprint& then) const {
-    return then.matches(fingerprint(k), slack);
+  TabuEntry tabu_entry(int k) const {
+    return {gaussians[k].weight, states[k].log_det, states[k].travel};
   }
 
-  /// Takes every component as it now is for one whose moves have failed.
-  void mark_all_tried() {
-    for (int k = 0; k < size(); ++k) {
-      histories[k].failed_split = histories[k].failed_merge = fingerprint(k);
+  /// Whether component k is still much as it was in `entry`. `scale` multiplies the tolerances.
+  bool is_tabu(int k, const TabuEntry& entry, double scale) const {
+    const TabuEntry now = tabu_entry(k);
+    return std::abs(now.weight - entry.weight) <=
+               tuning::search::tabu_weight * scale * entry.weight &&
+           std::abs(now.log_det - entry.log_det) < tuning::search::tabu_log_det * scale &&
+           now.travel - entry.travel < tuning::search::tabu_travel * scale;
+  }
+
+  /// Takes every move on every component, as it is now, to have failed.
+  void make_all_tabu() {
+    for (int k = 0; k < size(); ++k)
+      states[k].failed_split = states[k].failed_removal = tabu_entry(k);
+  }
+
+  /// Puts `result[i]` in the place of component `replaced[i]`, whose identity it takes. Further
+  /// results are appended, and the state of the replaced components then starts again. Further
+  /// replaced components get a weight of 0, so indices hold until `remove_dead`.
+  Changes replace(const int* replaced, int count, const Gaussians<Dim>& result) {
+    const int added = result.count() - count;
+    for (int i = 0; i < count; ++i) {
+      const int k = replaced[i];
+      if (i < result.size()) {
+        gaussians[k] = result[i];
+      } else {
+        gaussians[k].weight = 0;
+      }
+      if (added > 0) states[k] = {states[k].identity};
     }
+    for (int i = count; i < result.size(); ++i) {
+      gaussians.push_back(result[i]);
+      states.push_back({next_identity++});
+    }
+    return {1, std::max(added, 0), std::max(-added, 0)};
   }
 
-  /// Replaces component k. The heavier child inherits its identity.
-  void split(int k, const Gaussian<Dim>& a, const Gaussian<Dim>& b) {
-    gaussians[k] = a.weight >= b.weight ? a : b;
-    gaussians.push_back(a.weight >= b.weight ? b : a);
-    histories[k] = History{histories[k].identity};
-    add_history();
-  }
-
-  /// Removes the components without weight, keeps the order of the rest, and returns how many went.
+  /// Removes the components without weight, and keeps the order of the rest. Returns how many went.
   int remove_dead() {
     const int before = size();
     int kept = 0;
@@ -96,17 +131,38 @@ struct Population {
       if (gaussians[k].weight == 0) continue;
       if (kept < k) {
         gaussians[kept] = gaussians[k];
-        histories[kept] = histories[k];
+        states[kept] = states[k];
       }
       ++kept;
     }
     gaussians.resize(kept);
-    histories.resize(kept);
+    states.resize(kept);
     return before - kept;
   }
+};
 
- private:
-  void add_history() { histories.push_back(History{next_identity++}); }
+/// The population with the highest score that a search has seen.
+template <int Dim>
+struct BestPopulation {
+  static constexpr double no_score = std::numeric_limits<double>::lowest();
+
+  Population<Dim> population;
+  double score = no_score;
+
+  bool empty() const { return score == no_score; }
+  void clear() { score = no_score; }
+
+  void offer(const Population<Dim>& candidate, double its_score) {
+    if (its_score <= score) return;
+    score = its_score;
+    population = candidate;
+  }
+
+  /// Identities that were given out since the best are not given again.
+  void restore(Population<Dim>& into) const {
+    into.gaussians = population.gaussians;
+    into.states = population.states;
+  }
 };
 
 }  // namespace fastgmm::detail

@@ -12,6 +12,7 @@
 
 #include "fastgmm/detail/io/json_reader.hpp"
 #include "fastgmm/detail/io/whole_file.hpp"
+#include "fastgmm/detail/pixels/color_model.hpp"
 #include "fastgmm/vision/segmentation.hpp"
 
 namespace fastgmm::detail {

@@ -24,10 +24,10 @@ struct alignas(64) Posterior {
   Buffer<T> compacted;
   int active = 0;
 
-  void resize(const PackedMixture<T>& mixture) {
-    culling.resize(mixture);
-    rows.resize((mixture.size + 2) * row_stride);
-    if (compacts_points(mixture.dim)) compacted.resize((mixture.dim + 2) * row_stride);
+  void resize(int components, int dim) {
+    culling.resize(components, dim);
+    rows.resize((components + 2) * row_stride);
+    if (compacts_points(dim)) compacted.resize((dim + 2) * row_stride);
   }
   int component(int i) const { return culling.visited[i]; }
   /// The values are in base 2, and lack the mixture's offset.

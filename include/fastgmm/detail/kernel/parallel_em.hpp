@@ -91,10 +91,17 @@ class EmReduction {
     return pass.posterior;
   }
 
+  /// Sizes the buffers for passes on one thread.
+  void reserve(int components, int dim) {
+    posteriors_[0].resize(components, dim);
+    sums_.reserve(2 * (moments_offset + components * record_size(dim) + lane_group));
+    active_.reserve(padded(components) + lane_group);
+  }
+
  private:
   Posterior<T>& posterior(int worker, const PackedMixture<T>& mixture) {
     Posterior<T>& scratch = posteriors_[worker];
-    scratch.resize(mixture);
+    scratch.resize(mixture.size, mixture.dim);
     return scratch;
   }
 

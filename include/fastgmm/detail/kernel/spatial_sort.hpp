@@ -24,7 +24,7 @@ class SpatialSort {
     units_ = units;
     result_.reset(all.dim);
     // Leaves are not full, so there will be more tiles. Unused room costs less than growing would.
-    result_.reserve(all.size + all.size / 2 + 1);
+    result_.reserve(all.dim, all.size + all.size / 2 + 1);
     for (Index first = 0; first < all.size; first += block_tiles) {
       block_ = all.slice(first, std::min(all.size, first + block_tiles));
       branches_[0] = 0;
@@ -45,8 +45,7 @@ class SpatialSort {
   }
 
   void reserve(int dim, Index tiles) {
-    result_.reset(dim);
-    result_.reserve(tiles);
+    result_.reserve(dim, tiles);
     offsets_.reserve(tiles * tile_points);
     scratch_.reserve(tiles * tile_points);
   }

@@ -60,9 +60,9 @@ class Tiles {
     values_.clear();
   }
 
-  void reserve(Index tiles) {
+  void reserve(int dim, Index tiles) {
     counts_.reserve(tiles);
-    values_.reserve(tiles * (dim_ + 1) * row_stride);
+    values_.reserve(tiles * (dim + 1) * row_stride);
   }
 
   /// Adds a tile of `count` points, for the caller to fill and then `pad`.

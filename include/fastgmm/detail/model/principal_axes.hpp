@@ -1,3 +1,4 @@
+// The longest axes of a Gaussian, along which it may be split.
 #pragma once
 
 #include <cmath>
@@ -10,12 +11,15 @@ namespace fastgmm::detail {
 template <int Dim>
 class PrincipalAxes {
  public:
-  /// Lengths are compared in `units`, one for each axis; null means the data's own.
-  void begin(const Matrix<double, Dim>& covariance, const double* units) {
-    const Index dim = covariance.rows();
-    remaining_ = covariance;
-    metric_.resize(dim);
-    for (Index i = 0; i < dim; ++i) metric_(i) = units != nullptr ? 1 / (units[i] * units[i]) : 1;
+  /// So many iterations find an axis to full precision, unless the next is nearly as long.
+  static constexpr int exact = 200;
+
+  /// Lengths are compared in `units`, one for each axis. If that is null, they are all 1.
+  PrincipalAxes(const Matrix<double, Dim>& covariance, const double* units)
+      : remaining_(covariance), metric_(covariance.diagonal()) {
+    for (Index i = 0; i < metric_.size(); ++i) {
+      metric_(i) = units != nullptr ? 1 / (units[i] * units[i]) : 1;
+    }
   }
 
   /// One standard deviation along the next axis. Whether or not the iteration has converged, it
@@ -48,7 +52,7 @@ class PrincipalAxes {
     return axis_;
   }
 
-  /// Of the last axis, in the units.
+  /// The length of the last axis, in the units.
   double length() const {
     double squared = 0;
     for (Index i = 0; i < axis_.size(); ++i) squared += axis_(i) * axis_(i) * metric_(i);

@@ -23,6 +23,10 @@ struct ScannedTile {
     dim = axes;
     rows.resize((dim + 1) * row_stride);
   }
+  void reserve(int components, int axes) {
+    rows.reserve((axes + 1) * row_stride);
+    argmax.culling.resize(components, axes);
+  }
   bool is_usable(int lane) const { return rows[dim * row_stride + lane] != 0; }
 
   void gather(SimdLevel simd, const PointSource<Scalar>& points, const Index* indices, int size) {

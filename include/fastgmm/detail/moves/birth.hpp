@@ -1,109 +1,148 @@
-// Finds where a small group may hide among the points that a Gaussian explains worst.
+// The birth move: a narrow component starts where the points that a component explains worst crowd.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
-#include "fastgmm/detail/em/em.hpp"
-#include "fastgmm/detail/simd/select.hpp"
+#include "fastgmm/detail/moves/move.hpp"
+#include "fastgmm/detail/support/ranking.hpp"
 
 namespace fastgmm::detail {
 
-template <class Scalar, int Dim>
-class Birthplace {
- public:
+/// A group among a component's outliers.
+template <int Dim>
+struct OutlierGroup {
   Vector<double, Dim> place;
-  /// The weight of the group, in the tiles' units, and roughly the log-likelihood it would gain.
+  /// Its weight, and roughly the log-likelihood that a component there would gain. Both are in the
+  /// sample's units of weight.
   double weight = 0;
   double gain = 0;
+};
 
-  /// `parent` is one Gaussian, and `total` is the weight of its points.
-  void find(Em<Scalar, Dim>& em, Gaussians<Dim>& parent, const TileRange<Scalar>& points,
-            double total) {
+/// The points that lie farthest from a Gaussian.
+template <class Scalar, int Dim>
+class Outliers {
+ public:
+  /// `parent` holds one Gaussian.
+  Outliers(Em<Scalar, Dim>& em, Gaussians<Dim>& parent, const TileRange<Scalar>& points)
+      : dim_(points.dim) {
     em.pack(parent);
     list_worst(em, points);
-    whitening_.compute(parent[0].covariance);
-    const int dim = points.dim;
-    whitened_.resize(Index{dim} * most);
-    for (int i = 0; i < count_; ++i) {
-      for (int row = 0; row < dim; ++row) {
+    Whitening<Dim> whitening;
+    whitening.compute(parent[0].covariance);
+    whitened_.resize(dim_, most);
+    for (int i = 0; i < worst_.size(); ++i) {
+      for (int row = 0; row < dim_; ++row) {
         double z = 0;
-        for (int j = 0; j <= row; ++j) z += whitening_(row, j) * (value(i, j) - parent[0].mean(j));
-        whitened_[i * dim + row] = z;
+        for (int j = 0; j <= row; ++j) z += whitening(row, j) * (value(i, j) - parent[0].mean(j));
+        whitened_(row, i) = z;
       }
     }
-    gain = 0;
-    place.resize(dim);
-    for (int seed = 0; seed < count_; seed += 1 + seed / 4) consider(seed, dim, total);
   }
 
-  /// The newborn's covariance, as a share of the parent's.
-  static constexpr double narrowing = 0.1;
+  /// The most promising group, or one with no gain. `total` is the weight of all the points.
+  OutlierGroup<Dim> best_group(double total) const {
+    OutlierGroup<Dim> best;
+    best.place.setZero(dim_);
+    // The worst outliers are each tried as a center, and the later ones more sparsely.
+    for (int center = 0; center < worst_.size(); center += 1 + center / 4)
+      try_center(center, total, best);
+    return best;
+  }
 
  private:
-  static constexpr int most = 32;
+  static constexpr int most = tuning::birth::outliers;
 
   struct Outlier {
     /// In base 2, and zero at the parent's mean.
     Scalar log_density;
-    const Scalar* at;
+    const Scalar* point;
+
+    bool operator<(const Outlier& other) const { return log_density < other.log_density; }
   };
 
-  double value(int outlier, int row) const { return worst_[outlier].at[row * row_stride]; }
+  /// The row after the last axis holds the weight.
+  double value(int outlier, int row) const { return worst_[outlier].point[row * row_stride]; }
 
   void list_worst(Em<Scalar, Dim>& em, const TileRange<Scalar>& points) {
-    // Points nearer than this are common enough for a plain split to find their groups.
-    const double dim = points.dim;
-    auto bar = static_cast<Scalar>(-(dim + 2 * std::sqrt(2 * dim)) / 2 * log2_e);
-    count_ = 0;
+    // Squared distances follow χ², whose mean is D and whose variance is 2 D.
+    const double nearest = dim_ + tuning::birth::outlier_deviations * std::sqrt(2.0 * dim_);
+    auto limit = static_cast<Scalar>(-nearest / 2 * log2_e);
     for (Index tile = 0; tile < points.size; ++tile) {
-      const Scalar* log_density = em.expect(points, tile).log_density();
-      alignas(64) Scalar bars[tile_points];
-      std::fill_n(bars, tile_points, bar);
+      const Scalar* log_density = em.e_step(points, tile).log_density();
+      alignas(64) Scalar limits[tile_points];
+      std::fill_n(limits, tile_points, limit);
       Lane lanes[tile_points];
       const int below =
-          select_greater(em.executor.simd, bars, log_density, points.counts[tile], lanes);
+          select_greater(em.executor.simd, limits, log_density, points.counts[tile], lanes);
       for (int i = 0; i < below; ++i) {
-        const int lane = lanes[i];
-        if (log_density[lane] >= bar) continue;
-        int at = count_;
-        for (; at > 0 && worst_[at - 1].log_density > log_density[lane]; --at) {
-          worst_[at] = worst_[at - 1];
-        }
-        worst_[at] = {log_density[lane], points.rows(tile) + lane};
-        count_ = std::min(count_ + 1, most);
-        if (count_ == most) bar = worst_[most - 1].log_density;
+        worst_.offer({log_density[lanes[i]], points.rows(tile) + lanes[i]});
       }
+      if (worst_.is_full()) limit = worst_[most - 1].log_density;
     }
   }
 
-  /// Sums, over the outliers, what each would gain from a narrow Gaussian at the seed.
-  void consider(int seed, int dim, double total) {
+  /// Sums what each outlier would gain from a narrow Gaussian on the one at `center`.
+  void try_center(int center, double total, OutlierGroup<Dim>& best) const {
+    using tuning::birth::variance;
     double members = 0;
     double advantage = 0;
-    for (int i = 0; i < count_; ++i) {
-      double squared = 0;
-      for (int row = 0; row < dim; ++row) {
-        const double gap = whitened_[i * dim + row] - whitened_[seed * dim + row];
-        squared += gap * gap;
-      }
-      if (squared > 3 * dim * narrowing) continue;
-      members += value(i, dim);
-      advantage -= value(i, dim) * (worst_[i].log_density * ln_2 + squared / narrowing / 2);
+    for (int i = 0; i < worst_.size(); ++i) {
+      const double squared = (whitened_.col(i) - whitened_.col(center)).squaredNorm();
+      if (squared > tuning::birth::member_radius * dim_ * variance) continue;
+      members += value(i, dim_);
+      advantage -= value(i, dim_) * (worst_[i].log_density * ln_2 + squared / variance / 2);
     }
     if (members <= 0) return;
-    const double found =
-        advantage + members * (std::log(members / total) - dim * std::log(narrowing) / 2 - 1);
-    if (found <= gain) return;
-    gain = found;
-    weight = members;
-    for (int axis = 0; axis < dim; ++axis) place(axis) = value(seed, axis);
+    const double gain =
+        advantage + members * (std::log(members / total) - dim_ * std::log(variance) / 2 - 1);
+    if (gain <= best.gain) return;
+    best.gain = gain;
+    best.weight = members;
+    for (int axis = 0; axis < dim_; ++axis) best.place(axis) = value(center, axis);
   }
 
-  Outlier worst_[most + 1] = {};
-  int count_ = 0;
-  Buffer<double> whitened_;
-  Whitening<Dim> whitening_;
+  int dim_;
+  TopK<Outlier, most> worst_;
+  /// Column i is outlier i, in the frame where the parent is a standard normal.
+  Matrix<double, Dim, most> whitened_;
+};
+
+/// Refits the one component of a proposal to its listed points, and measures it there, so that its
+/// children gain nothing merely by fitting those points. Returns false if it has none.
+template <class Scalar, int Dim>
+bool measure_parent(ProposalScorer<Scalar, Dim>& scorer) {
+  if (scorer.points().size == 0) return false;
+  scorer.em().step(scorer.current(), scorer.points());
+  scorer.measure_current({});
+  return true;
+}
+
+/// Offers the parent with a narrow child on its most promising outliers, if that gains. The parent
+/// must have been measured.
+template <class Scalar, int Dim>
+void offer_birth(ProposalScorer<Scalar, Dim>& scorer) {
+  const double sample_weight = scorer.em().settings.sample_weight;
+  const double total = scorer.current()[0].weight * sample_weight;
+  const OutlierGroup<Dim> group =
+      Outliers<Scalar, Dim>(scorer.em(), scorer.current(), scorer.points()).best_group(total);
+  if (group.gain <= tuning::birth::promising * scorer.penalty().lowest() * sample_weight) return;
+  split_off(scorer.current()[0], group.place, std::min(0.5, group.weight / total),
+            tuning::birth::variance, scorer.candidate());
+  scorer.offer({tuning::birth::steps}, 0);
+}
+
+/// Tries a birth in every component. That is cheap enough to do in each update.
+template <class Scalar, int Dim>
+class Birth final : public Move<Scalar, Dim> {
+ public:
+  void select(const Population<Dim>& population, Proposals<Dim>& proposals) override {
+    for (int k = 0; k < population.size(); ++k) proposals.add(k);
+  }
+
+  void propose(ProposalScorer<Scalar, Dim>& scorer) const override {
+    if (measure_parent(scorer)) offer_birth(scorer);
+  }
 };
 
 }  // namespace fastgmm::detail

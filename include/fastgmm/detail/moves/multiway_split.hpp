@@ -1,68 +1,80 @@
-// A long or heavy component may hold a whole row or block of groups, where no one split gains much.
-// So those that look suspicious are all cut into small round pieces at once.
+// A perturbation for rows and grids of groups. One component may cover several of them, and no
+// single split then gains much. So the suspects are all cut into small round parts at once.
 #pragma once
 
 #include <algorithm>
 
+#include "fastgmm/detail/em/population.hpp"
+#include "fastgmm/detail/model/children.hpp"
 #include "fastgmm/detail/model/principal_axes.hpp"
-#include "fastgmm/detail/paper/split.hpp"
-#include "fastgmm/detail/search/state.hpp"
 
 namespace fastgmm::detail {
 
-template <class Scalar, int Dim>
-class Chopper {
+template <int Dim>
+class MultiwaySplit {
  public:
-  /// Does nothing for fewer than `fewest` such components, and says whether it did anything.
-  bool chop(Workbench<Scalar, Dim>& bench, double suspicious_surplus, Index fewest) {
-    constexpr double long_ratio = 2.5;
-    Population<Dim>& population = bench.population;
-    const int size = population.size();
-    units_ = bench.em.floor.extent.data();
-    // Its weight over the average, where there are enough for an average to mean something.
-    const auto bulk = [size](const Gaussian<Dim>& gaussian) {
-      return size >= 16 ? gaussian.weight * size : 0;
-    };
+  /// Finds the components that may hold several groups, and returns how many there are. `units` has
+  /// a length for each axis, and a failed split that gained `suspicious_gain` hints at structure.
+  int select(const Population<Dim>& population, const double* units, double suspicious_gain) {
+    namespace tuned = tuning::multiway;
+    size_ = population.size();
     chosen_.clear();
-    for (int k = 0; k < size; ++k) {
+    for (int k = 0; k < size_; ++k) {
       const Gaussian<Dim>& gaussian = population.gaussians[k];
-      const bool suspicious = population.histories[k].split_surplus > suspicious_surplus;
-      const bool is_row = (suspicious || bulk(gaussian) > 1.5) && elongation(gaussian) > long_ratio;
-      if (is_row || bulk(gaussian) > 3) chosen_.push_back(k);
+      const bool is_suspect = population.states[k].split_gain > suspicious_gain ||
+                              relative_weight(gaussian) > tuned::row_weight;
+      const bool is_row =
+          is_suspect && shape_of(gaussian, units).elongation > tuned::row_elongation;
+      if (is_row || relative_weight(gaussian) > tuned::block_weight) chosen_.push_back(k);
     }
-    if (chosen_.size() < fewest) return false;
-    constexpr int most_halvings = 4;
-    constexpr double round_ratio = 1.6;
-    for (int halving = 0; halving < most_halvings; ++halving) {
-      for (Index i = 0, count = chosen_.size(); i < count && bench.excess() < 0; ++i) {
+    return chosen_.count();
+  }
+
+  /// Halves the selected components, and their halves, until the parts are round and light or there
+  /// are `most` components.
+  Changes apply(Population<Dim>& population, const double* units, int most) {
+    namespace tuned = tuning::multiway;
+    Changes changes;
+    for (int halving = 1; halving <= tuned::most_halvings; ++halving) {
+      for (Index i = 0, count = chosen_.size(); i < count && population.size() < most; ++i) {
         const int k = chosen_[i];
+        const Shape shape = shape_of(population.gaussians[k], units);
         const bool is_round =
-            elongation(population.gaussians[k]) < round_ratio || halving + 1 == most_halvings;
-        if (is_round && bulk(population.gaussians[k]) < 0.7) continue;
-        split_along(population.gaussians[k], longest_, flat_split, children_);
-        population.split(k, children_[0], children_[1]);
+            shape.elongation < tuned::round_elongation || halving == tuned::most_halvings;
+        if (is_round && relative_weight(population.gaussians[k]) < tuned::part_weight) continue;
+        split_along(population.gaussians[k], shape.longest_axis, uniform_split, children_);
+        changes += population.replace(&k, 1, children_);
         chosen_.push_back(population.size() - 1);
       }
     }
-    return bench.note_moves(bench.report.splits, population.size() - size);
+    return changes;
   }
 
  private:
-  /// The longest axis, which it leaves in `longest_`, over the second.
-  double elongation(const Gaussian<Dim>& gaussian) {
-    constexpr int power_iterations = 8;
-    axes_.begin(gaussian.covariance, units_);
-    longest_ = axes_.next(power_iterations);
-    const double length = axes_.length();
-    if (gaussian.dim() == 1) return 1;
-    axes_.next(power_iterations);
-    return length / std::max(axes_.length(), length / 1000);
+  struct Shape {
+    Vector<double, Dim> longest_axis;
+    /// The length of that axis over that of the second.
+    double elongation = 1;
+  };
+
+  static Shape shape_of(const Gaussian<Dim>& gaussian, const double* units) {
+    PrincipalAxes<Dim> axes(gaussian.covariance, units);
+    Shape shape{axes.next(tuning::split::power_iterations)};
+    if (gaussian.dim() == 1) return shape;
+    const double length = axes.length();
+    axes.next(tuning::split::power_iterations);
+    // The second axis may have no length at all.
+    shape.elongation = length / std::max(axes.length(), length / 1000);
+    return shape;
   }
 
+  /// The weight over the mean weight at `select`, or 0 among too few components.
+  double relative_weight(const Gaussian<Dim>& gaussian) const {
+    return size_ >= tuning::multiway::fewest_components ? gaussian.weight * size_ : 0;
+  }
+
+  int size_ = 0;
   Buffer<int> chosen_;
-  const double* units_ = nullptr;
-  PrincipalAxes<Dim> axes_;
-  Vector<double, Dim> longest_;
   Gaussians<Dim> children_;
 };
 

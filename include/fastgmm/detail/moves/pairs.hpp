@@ -1,4 +1,4 @@
-// Which pairs of components are worth trying to merge.
+// Chooses the pairs of components that are worth trying to merge, from their parameters alone.
 #pragma once
 
 #include <algorithm>
@@ -6,130 +6,138 @@
 #include <limits>
 #include <utility>
 
-#include "fastgmm/detail/kernel/parallel_em.hpp"
+#include "fastgmm/detail/kernel/packed_mixture.hpp"
 #include "fastgmm/detail/model/moment_match.hpp"
+#include "fastgmm/detail/search/tuning.hpp"
+#include "fastgmm/detail/support/per_worker.hpp"
 #include "fastgmm/detail/support/ranking.hpp"
+#include "fastgmm/detail/support/thread_pool.hpp"
 
 namespace fastgmm::detail {
 
-/// `a` is the heavier.
-struct Pair {
-  int a;
-  int b;
+struct ComponentPair {
+  int heavier;
+  int lighter;
 };
 
-/// A merge loses between its cost less the entropy of the choice between the two (no overlap) and
-/// its whole cost (full overlap). So cost / entropy tells how separate two components are.
+/// A merge of components that overlap fully loses its whole Runnalls cost. One of components that
+/// do not overlap regains the entropy of the choice between them. So the separation of a pair,
+/// cost / entropy, tells how few points they share.
 template <int Dim>
-class Pairs {
+class MergeCandidates {
  public:
-  /// Pairs each component with its two closest and with its cheapest, unless they are sure to lose
-  /// more than `most_loss`.
-  const Buffer<Pair>& find(const Gaussians<Dim>& gaussians, double most_loss, ThreadPool& workers) {
-    constexpr int many = 32;
-    bool only_nearby = gaussians.count() > many;
+  /// The most pairs for each component.
+  static constexpr int partner_count = 3;
+
+  /// Pairs each component with its two least separate and with its cheapest, unless they are sure
+  /// to lose more than `most_loss`.
+  void find(const Gaussians<Dim>& gaussians, double most_loss, ThreadPool& workers) {
+    bool only_nearby = gaussians.size() > tuning::merge::many;
     do {
       compare_all(gaussians, most_loss, only_nearby, workers);
       choose_partners(gaussians.count());
       list_pairs(gaussians);
     } while (pairs_.empty() && std::exchange(only_nearby, false));
-    return pairs_;
   }
 
-  /// Components less separate than this share points.
-  static constexpr float nearby = 3;
+  const Buffer<ComponentPair>& pairs() const { return pairs_; }
 
   float separation(int a, int b) const {
     return a == b ? apart : comparisons_[place(std::max(a, b), std::min(a, b))].separation;
   }
 
+  void reserve(int components) {
+    log_dets_.reserve(components);
+    comparisons_.reserve(place(components, 0));
+    pairs_.reserve(Index{partner_count} * components);
+    partners_.reserve(components);
+  }
+
  private:
   static constexpr float apart = 1e6;
-  /// Six deviations between two equal components.
-  static constexpr double distant = 18;
   static constexpr float hopeless = std::numeric_limits<float>::max();
-  static constexpr int partner_count = 3;
 
   struct Comparison {
     float separation = apart;
     float likely_loss = hopeless;
   };
 
-  /// In the lower triangle, for b < a.
+  struct Partners {
+    TopK<Ranked, partner_count - 1> closest;
+    TopK<Ranked, 1> cheapest;
+
+    bool is_close(int k) const {
+      return std::any_of(closest.begin(), closest.end(),
+                         [k](const Ranked& r) { return r.index == k; });
+    }
+    bool has(int k) const { return is_close(k) || (cheapest.is_full() && cheapest[0].index == k); }
+  };
+
+  /// The index in the lower triangle, for b < a.
   static Index place(int a, int b) { return triangle(a - 1) + b; }
 
   void compare_all(const Gaussians<Dim>& gaussians, double most_loss, bool only_nearby,
                    ThreadPool& workers) {
     const int size = gaussians.count();
     comparisons_.resize(place(size, 0));
-    areas_.resize(size);
-    for (int a = 0; a < size; ++a) areas_[a] = costs_[0].log_det(gaussians[a]);
+    log_dets_.resize(size);
+    for (int a = 0; a < size; ++a) log_dets_[a] = costs_[0].log_det(gaussians[a]);
     constexpr double operations_per_pair = 500;
-    const bool shared =
+    const bool parallel =
         workers.should_parallelize(operations_per_pair * static_cast<double>(comparisons_.size()));
-    if (shared) costs_.prepare(workers.threads());
-    workers.for_each(size, shared, [&](Index row, int worker) {
+    if (parallel) costs_.prepare(workers.threads());
+    workers.for_each(size, parallel, [&](Index row, int worker) {
       const int a = size - 1 - static_cast<int>(row);
       for (int b = 0; b < a; ++b) {
         Comparison& found = comparisons_[place(a, b)] = {};
-        if (only_nearby && is_apart(gaussians[a], gaussians[b], distant)) continue;
-        const double cost = costs_[worker](gaussians[a], areas_[a], gaussians[b], areas_[b]);
+        if (only_nearby && is_apart(gaussians[a], gaussians[b], tuning::merge::distant)) continue;
+        const double cost = costs_[worker](gaussians[a], log_dets_[a], gaussians[b], log_dets_[b]);
         const double wa = gaussians[a].weight;
         const double wb = gaussians[b].weight;
         const double entropy = wa * std::log1p(wb / wa) + wb * std::log1p(wa / wb);
         found.separation = static_cast<float>(std::min<double>(cost / entropy, apart));
-        // Neighbors overlap a little, so a loss lies nearer to its lower bound.
         if (cost - entropy <= most_loss) {
-          found.likely_loss = static_cast<float>(cost - 0.75 * entropy);
+          found.likely_loss = static_cast<float>(cost - tuning::merge::entropy_share * entropy);
         }
       }
     });
   }
 
   void choose_partners(int size) {
-    partners_.assign(Index{size} * partner_count, {std::numeric_limits<double>::max(), -1});
+    partners_.assign(size, {});
     for (int a = 0; a < size; ++a) {
       for (int b = 0; b < a; ++b) {
-        const auto [ratio, loss] = comparisons_[place(a, b)];
-        if (loss == hopeless) continue;
-        offer(a, b, ratio, loss);
-        offer(b, a, ratio, loss);
+        const Comparison& found = comparisons_[place(a, b)];
+        if (found.likely_loss == hopeless) continue;
+        for (const auto& [k, other] : {std::pair{a, b}, std::pair{b, a}}) {
+          partners_[k].closest.offer({found.separation, other});
+          partners_[k].cheapest.offer({found.likely_loss, other});
+        }
       }
     }
   }
 
+  /// Lists each pair once.
   void list_pairs(const Gaussians<Dim>& gaussians) {
     pairs_.clear();
-    for (int k = 0; k < gaussians.count(); ++k) {
-      for (int i = 0; i < partner_count; ++i) {
-        const int other = partners_[partner_count * k + i].index;
-        if (other < 0 || names(k, other, i) || (other < k && names(other, k, partner_count))) {
-          continue;
-        }
-        pairs_.push_back(gaussians[k].weight >= gaussians[other].weight ? Pair{k, other}
-                                                                        : Pair{other, k});
+    for (int k = 0; k < gaussians.size(); ++k) {
+      const auto add = [&](int other) {
+        if (other < k && partners_[other].has(k)) return;
+        const bool is_heavier = gaussians[k].weight >= gaussians[other].weight;
+        pairs_.push_back(is_heavier ? ComponentPair{k, other} : ComponentPair{other, k});
+      };
+      for (const Ranked& partner : partners_[k].closest) add(partner.index);
+      for (const Ranked& partner : partners_[k].cheapest) {
+        if (!partners_[k].is_close(partner.index)) add(partner.index);
       }
     }
-  }
-
-  void offer(int to, int other, double ratio, double loss) {
-    Ranked* best = partners_.data() + partner_count * to;
-    best[1] = std::min(best[1], Ranked{ratio, other});
-    if (best[1] < best[0]) std::swap(best[0], best[1]);
-    best[2] = std::min(best[2], Ranked{loss, other});
-  }
-
-  /// Whether one of k's first `count` partners is `other`.
-  bool names(int k, int other, int count) const {
-    const Ranked* first = partners_.data() + partner_count * k;
-    return std::any_of(first, first + count, [other](const Ranked& r) { return r.index == other; });
   }
 
   PerWorker<MergeCost<Dim>> costs_;
-  Buffer<double> areas_;
+  Buffer<double> log_dets_;
   Buffer<Comparison> comparisons_;
-  Buffer<Pair> pairs_;
-  Ranking partners_;
+  Buffer<Partners> partners_;
+  Buffer<ComponentPair> pairs_;
 };
 
 }  // namespace fastgmm::detail

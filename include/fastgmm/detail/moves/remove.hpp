@@ -1,76 +1,113 @@
-// Tries a mixture without the lighter of a pair, whose points go to the other and to the neighbors.
+// The two moves that delete a component: one leaves the others as they are, and one refits them.
 #pragma once
 
 #include <algorithm>
-#include <array>
 
-#include "fastgmm/detail/moves/pairs.hpp"
-#include "fastgmm/detail/search/state.hpp"
+#include "fastgmm/detail/moves/merge.hpp"
 
 namespace fastgmm::detail {
 
-template <int Dim>
-class Handover {
+/// Deletes a light component whose points the others explain nearly as well. Such a one may span
+/// several others, and so has no partner to merge with.
+template <class Scalar, int Dim>
+class RemoveRedundant final : public Move<Scalar, Dim> {
  public:
-  Pair pair;
-  /// The log-likelihood lost, less the price saved.
-  double net_loss = 0;
+  RemoveRedundant(const MergeCandidates<Dim>& candidates, const ComplexityPenalty<Dim>& penalty)
+      : candidates_(candidates), penalty_(penalty) {}
 
-  Handover() = default;
-  Handover(const Pair& which, const Pairs<Dim>& pairs, const Buffer<bool>& left_out) : pair(which) {
-    // The nearest so far, in order, and room for one more.
-    std::array<Ranked, most_neighbors + 1> nearest{};
-    Ranked* end = nearest.data();
-    for (int k = 0; k < left_out.size(); ++k) {
-      const float separation = std::min(pairs.separation(pair.a, k), pairs.separation(pair.b, k));
-      if (left_out[k] || k == pair.a || k == pair.b || separation >= pairs.nearby) continue;
-      Ranked* at = end;
-      for (*at = {separation, k}; at > nearest.data() && at[0] < at[-1]; --at) {
-        std::swap(at[0], at[-1]);
-      }
-      end = std::min(end + 1, nearest.data() + most_neighbors);
-    }
-    members_[size_++] = pair.a;
-    for (const Ranked* neighbor = nearest.data(); neighbor != end; ++neighbor) {
-      members_[size_++] = neighbor->index;
-    }
-    members_[size_++] = pair.b;
+  void select(const Population<Dim>& population, Proposals<Dim>& proposals) override {
+    namespace tuned = tuning::removal;
+    const double ordinary = std::max(tuned::light_of_mean / population.size(), tuned::light_weight);
+    const double negligible = tuned::light_penalties * penalty_.lowest();
+    heaviest_ = std::min(0.5, std::max(negligible, penalty_.is_criterion() ? ordinary : 0));
+    // The heavy ones are listed too, so that `record` clears their flags.
+    for (int k = 0; k < population.size(); ++k) proposals.add(k);
   }
 
-  /// The components that take part. The last would go.
-  const int* begin() const { return members_; }
-  const int* end() const { return members_ + size_; }
-
-  /// Their own points must be listed.
-  template <class Scalar>
-  void try_out(const Workbench<Scalar, Dim>& bench, Desk<Scalar, Dim>& desk, double price) {
-    if (size_ == 2) return;
-    const auto points = bench.own_points.gather(members_, size_, desk.gathered);
-    desk.before.resize(size_);
-    for (int i = 0; i < size_; ++i) desk.before[i] = bench.population.gaussians[members_[i]];
-    const double weight = total_weight(desk.before);
-    result_ = desk.before;
-    result_.pop_back();
-    // The neighbors start at rest with the pair whole, and far from it without.
-    constexpr int steps_with = 4;
-    constexpr int steps_without = 20;
-    const double tolerance = 0.02 * desk.price.usual();
-    const double with = desk.em.converge(desk.before, points, steps_with, tolerance) - price;
-    net_loss = with - desk.em.converge(result_, points, steps_without, tolerance);
-    scale_weights(result_, weight);
+  void propose(ProposalScorer<Scalar, Dim>& scorer) const override {
+    const double weight = scorer.current()[0].weight;
+    if (weight <= heaviest_) scorer.offer_removal(small_loss(weight, scorer.penalty_change({})));
   }
 
-  /// Moves those that stay.
-  void apply(Gaussians<Dim>& gaussians) const {
-    for (int i = 0; i < result_.size(); ++i) gaussians[members_[i]] = result_[i];
+  void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
+    const int k = proposal.replaced[0];
+    const double limit = small_loss(population.gaussians[k].weight, proposal.penalty_change);
+    population.states[k].is_nearly_redundant = -proposal.log_likelihood_change < limit;
+  }
+
+  /// Each loss was counted with the neighbors in place.
+  bool conflict(const Proposal<Dim>& a, const Proposal<Dim>& b) const override {
+    return candidates_.separation(a.replaced[0], b.replaced[0]) < tuning::merge::overlapping;
   }
 
  private:
-  static constexpr int most_neighbors = 4;
+  /// Below this loss, a component is nearly redundant.
+  static double small_loss(double weight, double penalty_change) {
+    return std::max(-tuning::removal::redundant_penalties * penalty_change,
+                    tuning::removal::redundant_nats * weight);
+  }
 
-  int members_[most_neighbors + 2] = {};
-  int size_ = 0;
-  Gaussians<Dim> result_;
+  const MergeCandidates<Dim>& candidates_;
+  const ComplexityPenalty<Dim>& penalty_;
+  double heaviest_ = 0;
+};
+
+/// Deletes the lighter of a pair that nearly merged, and runs EM on the other and on the pair's
+/// neighbors, which may take over its points.
+template <class Scalar, int Dim>
+class DeleteAndRefit final : public Move<Scalar, Dim> {
+ public:
+  /// `pairs` is read at each `select`, best first.
+  DeleteAndRefit(const MergeCandidates<Dim>& candidates, const Buffer<ComponentPair>& pairs,
+                 double tabu_scale)
+      : candidates_(candidates), pairs_(pairs), tabu_scale_(tabu_scale) {}
+
+  /// Scoring is costly and neighborhoods overlap, so it selects only some that do not, and repeats.
+  void select(const Population<Dim>& population, Proposals<Dim>& proposals) override {
+    const auto is_busy = [&](int k) { return proposals.involved()[k] || proposals.is_changed(k); };
+    for (const auto& [heavier, lighter] : pairs_) {
+      if (is_busy(heavier) || is_busy(lighter)) continue;
+      if (population.is_tabu(lighter, population.states[lighter].failed_removal, tabu_scale_))
+        continue;
+      TopK<Ranked, tuning::removal::most_neighbors> neighbors;
+      for (int k = 0; k < population.size(); ++k) {
+        if (k == heavier || k == lighter || proposals.is_changed(k)) continue;
+        const float separation =
+            std::min(candidates_.separation(heavier, k), candidates_.separation(lighter, k));
+        if (separation < tuning::merge::overlapping) neighbors.offer({separation, k});
+      }
+      int group[tuning::removal::most_neighbors + 2] = {heavier};
+      int count = 1;
+      for (const Ranked& neighbor : neighbors) group[count++] = neighbor.index;
+      group[count++] = lighter;
+      if (std::none_of(group, group + count, is_busy)) proposals.add(group, count);
+    }
+  }
+
+  bool repeats() const override { return true; }
+
+  void propose(ProposalScorer<Scalar, Dim>& scorer) const override {
+    // Without neighbors, this would be the merge that has already failed.
+    if (scorer.current().size() == 2) return;
+    const double tolerance = tuning::removal::tolerance * scorer.penalty().usual();
+    scorer.candidate() = scorer.current();
+    scorer.candidate().pop_back();
+    scorer.measure_current({tuning::removal::steps_with, tolerance});
+    scorer.offer({tuning::removal::steps_without, tolerance});
+  }
+
+  void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
+    const int lighter = proposal.replaced[proposal.count - 1];
+    population.states[lighter].failed_removal = population.tabu_entry(lighter);
+    if (proposal.is_accepted) forbid_undoing(proposal, population);
+  }
+
+ private:
+  static_assert(tuning::removal::most_neighbors + 2 <= Proposal<Dim>::most_replaced);
+
+  const MergeCandidates<Dim>& candidates_;
+  const Buffer<ComponentPair>& pairs_;
+  double tabu_scale_;
 };
 
 }  // namespace fastgmm::detail

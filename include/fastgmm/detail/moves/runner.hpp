@@ -1,76 +1,141 @@
-// The guard: a split stays only if it pays for the component that it adds.
+// Runs a round of moves: selects proposals, scores them in parallel, and accepts the best.
 #pragma once
 
 #include <algorithm>
+#include <initializer_list>
+#include <limits>
+#include <utility>
 
-#include "fastgmm/detail/moves/split.hpp"
+#include "fastgmm/detail/em/objective.hpp"
+#include "fastgmm/detail/moves/move.hpp"
 #include "fastgmm/detail/support/ranking.hpp"
 
 namespace fastgmm::detail {
 
+/// No change may shrink the mixture below `fewest` components, or grow it past `most`.
+struct SizeBounds {
+  int fewest = 1;
+  int most = std::numeric_limits<int>::max();
+};
+
 template <class Scalar, int Dim>
-class Guard {
+class MoveRunner {
  public:
-  /// Tries the candidates, and makes the best splits, up to `most`, whose surplus is above
-  /// `least_surplus`. Says whether it made any.
-  bool split(Workbench<Scalar, Dim>& bench, const Ranking& candidates, int most,
-             double least_surplus) {
-    try_each(bench, candidates, least_surplus, false);
-    for (History& history : bench.population.histories) history.age = 0;
-    return accept(bench, candidates, most);
+  using MoveList = std::initializer_list<Move<Scalar, Dim>*>;
+
+  /// Tries the moves in turn, until one of them changes the population.
+  Changes run(MoveList moves, const SizeBounds& bounds, Objective<Scalar, Dim>& objective,
+              Population<Dim>& population) {
+    Changes changes;
+    bool is_partitioned = false;
+    proposals_.begin_round(population.size());
+    for (Move<Scalar, Dim>* move : moves) {
+      do {
+        proposals_.clear();
+        move->select(population, proposals_);
+        if (proposals_.size() == 0) break;
+        if (!std::exchange(is_partitioned, true)) {
+          // The partition is a pass over all the points, so later selections share it.
+          const bool is_shared = moves.size() > 1 || move->repeats();
+          partition(objective, population, is_shared ? nullptr : proposals_.involved().data());
+        }
+        score(*move, objective, population.gaussians);
+        accept(*move, bounds, population, changes);
+        for (const Ranked& ranked : ranking_) move->record(proposals_[ranked.index], population);
+      } while (move->repeats());
+      if (changes) break;
+    }
+    population.remove_dead();
+    return changes;
   }
 
-  /// The same, for births alone. They are cheap enough to try in every update.
-  bool give_birth(Workbench<Scalar, Dim>& bench, const Ranking& candidates, int most) {
-    try_each(bench, candidates, 0, true);
-    return accept(bench, candidates, most);
+  /// `proposals` is the most that a move selects, and `group` the most components on either side of
+  /// one.
+  void reserve(const Capacity& capacity, int proposals, int group) {
+    partition_.reserve(capacity);
+    proposals_.reserve(proposals, group, capacity.components);
+    threads_[0].scratch.reserve(capacity, group);
+    ranking_.reserve(proposals);
+    accepted_.reserve(proposals);
   }
 
  private:
-  void try_each(Workbench<Scalar, Dim>& bench, const Ranking& candidates, double least_surplus,
-                bool births_only) {
-    Population<Dim>& population = bench.population;
-    wanted_.assign(population.size(), false);
-    for (const Ranked& candidate : candidates) wanted_[candidate.index] = true;
-    bench.find_own_points(wanted_.data());
+  struct ThreadScratch {
+    Em<Scalar, Dim> em;
+    ScorerScratch<Scalar, Dim> scratch;
+  };
 
-    trials_.prepare(bench.options.threads);
-    children_.resize(std::max(children_.count(), 2 * static_cast<int>(candidates.size())));
-    surpluses_.resize(candidates.size());
-    bench.share_out(candidates.size(), [&](int i, Desk<Scalar, Dim>& desk, int worker) {
-      Trial<Scalar, Dim>& trial = trials_[worker];
-      surpluses_[i] = trial.run(bench, desk, candidates[i].index, births_only);
-      children_[2 * i] = trial.children()[0];
-      children_[2 * i + 1] = trial.children()[1];
+  void partition(Objective<Scalar, Dim>& objective, Population<Dim>& population,
+                 const bool* wanted) {
+    partition_.compute(objective.em(), population.gaussians, objective.points(), wanted);
+    for (int k = 0; k < population.size(); ++k)
+      population.states[k].log_det = objective.em().log_det(k);
+  }
+
+  /// Scores every proposal, and ranks them by their gains.
+  void score(const Move<Scalar, Dim>& move, Objective<Scalar, Dim>& objective,
+             const Gaussians<Dim>& mixture) {
+    Em<Scalar, Dim>& shared_em = objective.em();
+    ThreadPool& workers = shared_em.executor.workers;
+    const bool parallel = is_worth_threads(workers, objective.sample(), mixture.count());
+    if (parallel) threads_.prepare(workers.threads());
+    for (int worker = 0; parallel && worker < workers.threads(); ++worker) {
+      threads_[worker].em.settings = shared_em.settings;
+      threads_[worker].em.executor.simd = shared_em.executor.simd;
+    }
+    const ScoringInputs<Scalar, Dim> inputs{mixture, partition_, objective.penalty()};
+    ranking_.resize(proposals_.size());
+    workers.for_each(proposals_.size(), parallel, [&](Index i, int worker) {
+      ThreadScratch& own = threads_[worker];
+      ProposalScorer<Scalar, Dim> scorer(inputs, parallel ? own.em : shared_em, own.scratch,
+                                         proposals_[i]);
+      move.propose(scorer);
+      scorer.finish();
+      ranking_[i] = {-proposals_[i].gain(), static_cast<int>(i)};
     });
-    passed_.clear();
-    for (int i = 0; i < candidates.size(); ++i) {
-      const int k = candidates[i].index;
-      const double surplus = surpluses_[i];
-      if (surplus > least_surplus) {
-        passed_.push_back({-surplus, i});
-      } else if (!births_only) {
-        population.histories[k].split_surplus = surplus;
-        population.histories[k].failed_split = population.fingerprint(k);
-      }
+    sort(ranking_);
+  }
+
+  /// With enough proposals, each thread takes whole ones. Otherwise the threads share each pass.
+  bool is_worth_threads(const ThreadPool& workers, const Sample<Scalar>& sample,
+                        int components) const {
+    const double operations = 100 * static_cast<double>(record_size(sample.dim())) *
+                              static_cast<double>(sample.size) / components;
+    constexpr double passes_per_proposal = 10;
+    const int fewest =
+        workers.should_parallelize(operations / passes_per_proposal) ? 2 * workers.threads() : 2;
+    return proposals_.size() >= fewest &&
+           workers.should_parallelize(operations * proposals_.size());
+  }
+
+  /// Makes the changes that gain, best first, and adds them to `changes`.
+  void accept(const Move<Scalar, Dim>& move, const SizeBounds& bounds, Population<Dim>& population,
+              Changes& changes) {
+    accepted_.clear();
+    for (const Ranked& ranked : ranking_) {
+      Proposal<Dim>& proposal = proposals_[ranked.index];
+      if (!proposal.is_scored() || (proposal.gain() <= 0 && changes.moves >= move.forced())) break;
+      const int added = proposal.result.count() - proposal.count;
+      const int size = population.size() - changes.removed + added;
+      if ((added > 0 && size > bounds.most) || (added < 0 && size < bounds.fewest)) continue;
+      if (std::any_of(proposal.begin(), proposal.end(),
+                      [&](int k) { return proposals_.is_changed(k); }))
+        continue;
+      const auto conflicts = [&](int i) { return move.conflict(proposals_[i], proposal); };
+      if (std::any_of(accepted_.begin(), accepted_.end(), conflicts)) continue;
+
+      changes += population.replace(proposal.replaced, proposal.count, proposal.result);
+      proposal.is_accepted = true;
+      accepted_.push_back(ranked.index);
+      proposals_.mark_changed(proposal);
     }
   }
 
-  bool accept(Workbench<Scalar, Dim>& bench, const Ranking& candidates, int most) {
-    sort(passed_);
-    const int count = std::min(most, static_cast<int>(passed_.size()));
-    for (int rank = 0; rank < count; ++rank) {
-      const int i = passed_[rank].index;
-      bench.population.split(candidates[i].index, children_[2 * i], children_[2 * i + 1]);
-    }
-    return bench.note_moves(bench.report.splits, count);
-  }
-
-  PerWorker<Trial<Scalar, Dim>> trials_;
-  Buffer<double> surpluses_;
-  Buffer<bool> wanted_;
-  Ranking passed_;
-  Gaussians<Dim> children_;
+  SoftPartition<Scalar, Dim> partition_;
+  Proposals<Dim> proposals_;
+  PerWorker<ThreadScratch> threads_;
+  Ranking ranking_;
+  Buffer<int> accepted_;
 };
 
 }  // namespace fastgmm::detail

@@ -1,7 +1,8 @@
-// Each component's own points, so that a move can be tried without a pass over all of them.
+// Lists each component's points, so that a move can be scored without a pass over all of them.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "fastgmm/detail/em/em.hpp"
@@ -10,35 +11,37 @@
 namespace fastgmm::detail {
 
 /// A point belongs to each component in proportion to its responsibility. By Jensen's inequality,
-/// whatever a change to some components gains on their own points, it gains at least on all.
+/// whatever a change to some components gains on their points, it gains at least on the sample.
 template <class Scalar, int Dim>
-class OwnPoints {
+class SoftPartition {
  public:
   /// Lists the points of the components marked in `wanted`, or of all if that is null.
-  void find(Em<Scalar, Dim>& em, Gaussians<Dim>& gaussians, const TileRange<Scalar>& tiles,
-            const bool* wanted) {
+  void compute(Em<Scalar, Dim>& em, Gaussians<Dim>& gaussians, const TileRange<Scalar>& tiles,
+               const bool* wanted) {
     source_ = tiles;
     simd_ = em.executor.simd;
     ThreadPool& workers = em.executor.workers;
-    const bool shared =
+    const bool parallel =
         workers.should_parallelize(pass_operations(em.pack(gaussians), tiles.size * tile_points));
-    // The lists are read in the order of the tiles, so the number of parts changes nothing.
-    part_count_ = shared ? 4 * workers.threads() : 1;
-    parts_.resize(std::max(parts_.count(), part_count_));
-    em.prepare_workers(shared ? workers.threads() : 1);
-    workers.for_each(part_count_, shared, [&](Index index, int worker) {
-      Part& part = parts_[index];
-      part.runs.clear();
-      part.reserve(2 * (tiles.size / part_count_ + 1) * tile_points);
-      part.last_run.assign(gaussians.count(), -1);
-      for (Index tile = tiles.size * index / part_count_;
-           tile < tiles.size * (index + 1) / part_count_; ++tile) {
-        list_tile(em.expect(tiles, tile, worker), tile, wanted, part);
+    // The lists are read in the order of the tiles, so the number of chunks changes nothing.
+    chunk_count_ = parallel ? 4 * workers.threads() : 1;
+    chunks_.resize(std::max(chunks_.count(), chunk_count_));
+    em.prepare_workers(parallel ? workers.threads() : 1);
+    workers.for_each(chunk_count_, parallel, [&](Index index, int worker) {
+      Chunk& chunk = chunks_[index];
+      chunk.runs.clear();
+      const Index usual_entries = 2 * (tiles.size / chunk_count_ + 1) * tile_points;
+      chunk.reserve(usual_entries, usual_entries / 8);
+      chunk.last_run.assign(gaussians.size(), -1);
+      for (Index tile = tiles.size * index / chunk_count_;
+           tile < tiles.size * (index + 1) / chunk_count_; ++tile) {
+        list_tile(em.e_step(tiles, tile, worker), tile, wanted, chunk);
       }
     });
   }
 
-  /// Puts the points of the given components together.
+  /// Copies the points of the given components into `gathered`, each with its weight times its
+  /// responsibility.
   TileRange<Scalar> gather(const int* components, int count, Tiles<Scalar>& gathered) const {
     gathered.reset(source_.dim);
     for (int i = 0; i < count; ++i) {
@@ -51,14 +54,15 @@ class OwnPoints {
     return gathered.range();
   }
 
-  /// The log-likelihood, in the tiles' units of weight, that the other components would lose on
-  /// k's points if they took them as they stand: -Σ weight × ln(1 - responsibility). Counting stops
+  /// The log-likelihood, in the sample's units of weight, that the other components would lose on
+  /// k's points if they took them as they stand: -Σ weight × ln(1 - responsibility). The sum stops
   /// once it passes `enough`.
   double loss_without(int k, double enough) const {
     double loss = 0;
     for_each_run(k, [&](Index tile, const Lane* lanes, const Scalar* weights, int size) {
       for (int i = 0; i < size && loss <= enough; ++i) {
         const double responsibility = weights[i] / source_.weights(tile)[lanes[i]];
+        // So near 1, the logarithm would be rounding error.
         const bool alone = responsibility > 0.99999;
         loss += alone ? 2 * enough : -weights[i] * std::log(1 - responsibility) / responsibility;
       }
@@ -66,14 +70,21 @@ class OwnPoints {
     return loss;
   }
 
-  void reserve(Index entries) { parts_[0].reserve(entries); }
+  void reserve(const Capacity& capacity) {
+    // On average, a point is listed for at most 1 / least components.
+    const auto entries = static_cast<Index>(static_cast<double>(capacity.points) / least);
+    if (chunks_.empty()) chunks_.emplace_back();
+    chunks_[0].reserve(entries, capacity.tiles() * capacity.components);
+    chunks_[0].last_run.reserve(capacity.components);
+  }
 
  private:
-  /// A smaller responsibility is either raised to this or dropped, with odds that keep its
-  /// expected value. Plain dropping would trim every tail, and Gaussians would not look Gaussian.
-  static constexpr Scalar least = Scalar{1} / 8;
+  /// A smaller responsibility is raised to this or dropped, with odds that keep its expected value
+  /// (Russian roulette). Plain dropping would trim every tail, and Gaussians would not look
+  /// Gaussian.
+  static constexpr auto least = static_cast<Scalar>(tuning::search::least_responsibility);
 
-  /// One component's points in one tile.
+  /// One component's points in one tile. Its runs form a list, from the last backward.
   struct Run {
     Index tile;
     Index first;
@@ -81,14 +92,15 @@ class OwnPoints {
     int count;
   };
 
-  struct Part {
+  /// The lists of the tiles that one task reads.
+  struct Chunk {
     Buffer<Run> runs;
     Buffer<Index> last_run;
     Buffer<Lane> lanes;
     Buffer<Scalar> weights;
 
-    void reserve(Index entries) {
-      runs.reserve(entries / 8);
+    void reserve(Index entries, Index run_count) {
+      runs.reserve(run_count);
       lanes.reserve(entries);
       weights.reserve(entries);
     }
@@ -96,55 +108,56 @@ class OwnPoints {
 
   template <class Visit>
   void for_each_run(int k, const Visit& visit) const {
-    for (int index = part_count_ - 1; index >= 0; --index) {
-      const Part& part = parts_[index];
-      for (Index at = part.last_run[k]; at >= 0; at = part.runs[at].previous) {
-        const Run& run = part.runs[at];
-        visit(run.tile, part.lanes.data() + run.first, part.weights.data() + run.first, run.count);
+    for (int index = chunk_count_ - 1; index >= 0; --index) {
+      const Chunk& chunk = chunks_[index];
+      for (Index at = chunk.last_run[k]; at >= 0; at = chunk.runs[at].previous) {
+        const Run& run = chunk.runs[at];
+        visit(run.tile, chunk.lanes.data() + run.first, chunk.weights.data() + run.first,
+              run.count);
       }
     }
   }
 
-  void list_tile(Posterior<Scalar>& posterior, Index tile, const bool* wanted, Part& part) const {
+  void list_tile(Posterior<Scalar>& posterior, Index tile, const bool* wanted, Chunk& chunk) const {
     constexpr std::uint32_t golden = 0x9E3779B9U;
-    // The padding has no weight.
+    // The padding has no weight, and so a scale of 0.
     constexpr Scalar tiny = std::numeric_limits<Scalar>::min();
     const int size = source_.counts[tile];
     const Scalar* weights = source_.weights(tile);
     const Scalar* scale = posterior.scale();
-    // A point is listed where its share is above its lot.
-    alignas(64) Scalar lots[tile_points];
+    // A point is kept if its responsibility exceeds its threshold, which is uniform below `least`.
+    alignas(64) Scalar thresholds[tile_points];
     auto phase = static_cast<std::uint32_t>(tile * tile_points) * golden;
     for (int group = 0; group < size; group += lane_group) {
       // A constant count lets -O2 vectorize.
       for (int i = group; i < group + lane_group; ++i, phase += golden) {
         const auto chance = static_cast<Scalar>(static_cast<std::int32_t>(phase >> 8U));
-        lots[i] = weights[i] / (scale[i] + tiny) * chance * (least / (1 << 24));
+        thresholds[i] = weights[i] / (scale[i] + tiny) * chance * (least / (1 << 24));
       }
     }
-    for (int turn = 0; turn < posterior.active; ++turn) {
-      const int k = posterior.component(turn);
+    for (int entry = 0; entry < posterior.active; ++entry) {
+      const int k = posterior.component(entry);
       if (wanted != nullptr && !wanted[k]) continue;
       const Index first =
-          part.runs.empty() ? 0 : part.runs.end()[-1].first + part.runs.end()[-1].count;
-      Lane* lanes = part.lanes.resize(first + tile_points) + first;
-      Scalar* out = part.weights.resize(first + tile_points) + first;
-      const Scalar* share = posterior.unnormalized(turn);
-      const int count = select_greater(simd_, share, lots, size, lanes);
+          chunk.runs.empty() ? 0 : chunk.runs.back().first + chunk.runs.back().count;
+      Lane* lanes = chunk.lanes.resize(first + tile_points) + first;
+      Scalar* out = chunk.weights.resize(first + tile_points) + first;
+      const Scalar* joint = posterior.unnormalized(entry);
+      const int count = select_greater(simd_, joint, thresholds, size, lanes);
       for (int i = 0; i < count; ++i) {
-        out[i] = std::max(share[lanes[i]] * scale[lanes[i]], least * weights[lanes[i]]);
+        out[i] = std::max(joint[lanes[i]] * scale[lanes[i]], least * weights[lanes[i]]);
       }
       if (count > 0) {
-        part.runs.push_back(
-            {tile, first, std::exchange(part.last_run[k], part.runs.size()), count});
+        chunk.runs.push_back(
+            {tile, first, std::exchange(chunk.last_run[k], chunk.runs.size()), count});
       }
     }
   }
 
   TileRange<Scalar> source_;
   SimdLevel simd_ = SimdLevel::scalar;
-  Buffer<Part> parts_;
-  int part_count_ = 0;
+  Buffer<Chunk> chunks_;
+  int chunk_count_ = 0;
 };
 
 }  // namespace fastgmm::detail

@@ -1,106 +1,108 @@
-// Looks for the best two Gaussians for one component's own points.
+// The split move: two children replace a component, if they gain more than one component's penalty.
 #pragma once
 
 #include <algorithm>
-#include <limits>
 
-#include "fastgmm/detail/model/principal_axes.hpp"
 #include "fastgmm/detail/moves/birth.hpp"
 #include "fastgmm/detail/paper/split.hpp"
-#include "fastgmm/detail/search/state.hpp"
 
 namespace fastgmm::detail {
 
+/// Gives each of several pairs of children a short EM, until one gains: on the longest axes, and
+/// then concentric.
 template <class Scalar, int Dim>
-class Trial {
- public:
-  /// Returns the children's gain less their price. The component's own points must be listed.
-  double run(const Workbench<Scalar, Dim>& bench, Desk<Scalar, Dim>& desk, int k, bool birth_only) {
-    bench_ = &bench;
-    desk_ = &desk;
-    component_ = k;
-    points_ = bench.own_points.gather(&k, 1, desk.gathered);
-    parent_.resize(1);
-    parent_[0] = bench.population.gaussians[k];
-    halve(parent_[0], best_);
-    if (points_.size == 0) return -bench.price.usual();
-    desk.em.step(parent_, points_);
-    parent_likelihood_ = desk.em.evaluate(parent_, points_);
+void offer_split_starts(ProposalScorer<Scalar, Dim>& scorer) {
+  const Gaussian<Dim>& parent = scorer.current()[0];
+  const auto gains = [&] {
+    scorer.offer({tuning::split::short_steps});
+    return scorer.proposal().gain() > 0;
+  };
+  const auto gains_along = [&](const Vector<double, Dim>& axis, const AxisSplit& split) {
+    split_along(parent, axis, split, scorer.candidate());
+    return gains();
+  };
+  PrincipalAxes<Dim> axes(parent.covariance, scorer.em().settings.floor.extent.data());
+  for (int i = 0; i < std::min(parent.dim(), tuning::split::axes); ++i) {
+    const Vector<double, Dim>& axis = axes.next(tuning::split::power_iterations);
+    if (gains_along(axis, even_split)) return;
+    if (i == 0 && (gains_along(axis, low_end_split) || gains_along(axis, high_end_split))) return;
+  }
+  split_concentric(parent, tuning::split::core_variance, scorer.candidate());
+  gains();
+}
 
-    best_surplus_ = lowest;
-    if (!birth_only) try_splits();
-    if (best_surplus_ <= 0) try_birth();
-    // The own points are a sample, whose weight is not quite the component's.
-    scale_weights(best_, bench.population.gaussians[k].weight);
-    return best_surplus_;
+/// Finds the best two children of a proposal's one component. It always leaves a result.
+template <class Scalar, int Dim>
+void offer_split(SplitRule rule, ProposalScorer<Scalar, Dim>& scorer) {
+  namespace tuned = tuning::split;
+  if (!measure_parent(scorer)) {
+    halve(scorer.current()[0], scorer.candidate());
+    scorer.offer({});
+    return;
+  }
+  if (rule == SplitRule::guarded) {
+    offer_split_starts(scorer);
+  } else {
+    split_as_printed(rule, scorer.current()[0], scorer.candidate());
+    scorer.offer({tuned::short_steps});
+  }
+  scorer.refine({scorer.proposal().gain() > 0 ? tuned::paying_steps : tuned::failing_steps,
+                 tuned::tolerance * scorer.penalty().usual()});
+  if (scorer.proposal().gain() <= 0) offer_birth(scorer);
+}
+
+/// Tries to split each component that is older than `age_threshold` and is not known to fail.
+template <class Scalar, int Dim>
+class Split final : public Move<Scalar, Dim> {
+ public:
+  Split(SplitRule rule, int age_threshold, double tabu_scale)
+      : rule_(rule), age_threshold_(age_threshold), tabu_scale_(tabu_scale) {}
+
+  void select(const Population<Dim>& population, Proposals<Dim>& proposals) override {
+    for (int k = 0; k < population.size(); ++k) {
+      const ComponentState& state = population.states[k];
+      if (state.age <= age_threshold_ || population.is_tabu(k, state.failed_split, tabu_scale_))
+        continue;
+      proposals.add(k);
+    }
+    was_tried_ = proposals.size() > 0;
   }
 
-  const Gaussians<Dim>& children() const { return best_; }
+  void propose(ProposalScorer<Scalar, Dim>& scorer) const override { offer_split(rule_, scorer); }
+
+  void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
+    if (proposal.gain() > 0) return;
+    const int k = proposal.replaced[0];
+    population.states[k].failed_split = population.tabu_entry(k);
+    population.states[k].split_gain = proposal.gain();
+  }
+
+  /// Whether any component was selected.
+  bool was_tried() const { return was_tried_; }
 
  private:
-  static constexpr double lowest = std::numeric_limits<double>::lowest();
+  SplitRule rule_;
+  int age_threshold_;
+  double tabu_scale_;
+  bool was_tried_ = false;
+};
 
-  /// Starts on the two longest axes, and as a core inside a halo, until one pays. The best goes on.
-  void try_splits() {
-    const Gaussian<Dim>& parent = parent_[0];
-    constexpr int power_iterations = 8;
-    constexpr int audition_steps = 3;
-    axes_.begin(parent.covariance, desk_->em.floor.extent.data());
-    for (int axis = 0; axis < std::min(points_.dim, 2) && best_surplus_ <= 0; ++axis) {
-      const auto& direction = axes_.next(power_iterations);
-      for (const AxisSplit* split : {&even_split, &low_end_split, &high_end_split}) {
-        if (split != &even_split && (axis > 0 || best_surplus_ > 0)) break;
-        split_along(parent, direction, *split, children_);
-        compete(audition_steps);
-      }
-    }
-    if (best_surplus_ <= 0) {
-      split_core_and_halo(parent, children_);
-      compete(audition_steps);
-    }
-    const double tolerance = 0.01 * desk_->price.usual();
-    // Children that do not yet pay get longer, as EM leaves a saddle slowly.
-    const int steps = best_surplus_ > 0 ? 8 : 20;
-    best_surplus_ = surplus(desk_->em.converge(best_, points_, steps, tolerance), best_);
+/// Splits the given components in the same way, whatever that gains.
+template <class Scalar, int Dim>
+class ForcedSplit final : public Move<Scalar, Dim> {
+ public:
+  ForcedSplit(SplitRule rule, const Ranking& components) : rule_(rule), components_(components) {}
+
+  void select(const Population<Dim>& /*population*/, Proposals<Dim>& proposals) override {
+    for (const Ranked& component : components_) proposals.add(component.index);
   }
 
-  void try_birth() {
-    const double total = parent_[0].weight * bench_->sample.weight;
-    birthplace_.find(desk_->em, parent_, points_, total);
-    const double promising = 0.2 * desk_->price.lowest() * bench_->sample.weight;
-    if (birthplace_.gain <= promising) return;
-    split_off(parent_[0], birthplace_.place, std::min(0.5, birthplace_.weight / total),
-              birthplace_.narrowing, children_);
-    constexpr int birth_steps = 5;
-    compete(birth_steps, 0);
-  }
+  void propose(ProposalScorer<Scalar, Dim>& scorer) const override { offer_split(rule_, scorer); }
+  int forced() const override { return components_.count(); }
 
-  /// Runs a few steps on `children_`, which replace the best if they beat them and `least`.
-  void compete(int steps, double least = lowest) {
-    const double log_likelihood = desk_->em.converge(children_, points_, steps, lowest);
-    const double found = surplus(log_likelihood, children_);
-    if (found <= std::max(best_surplus_, least)) return;
-    best_surplus_ = found;
-    std::swap(best_, children_);
-  }
-
-  double surplus(double log_likelihood, const Gaussians<Dim>& children) const {
-    return log_likelihood - parent_likelihood_ -
-           desk_->price.of_split(bench_->population.gaussians, component_, children[0],
-                                 children[1]);
-  }
-
-  const Workbench<Scalar, Dim>* bench_ = nullptr;
-  Desk<Scalar, Dim>* desk_ = nullptr;
-  TileRange<Scalar> points_;
-  Gaussians<Dim> parent_;
-  Gaussians<Dim> children_;
-  Gaussians<Dim> best_;
-  int component_ = 0;
-  double parent_likelihood_ = 0;
-  double best_surplus_ = 0;
-  PrincipalAxes<Dim> axes_;
-  Birthplace<Scalar, Dim> birthplace_;
+ private:
+  SplitRule rule_;
+  const Ranking& components_;
 };
 
 }  // namespace fastgmm::detail

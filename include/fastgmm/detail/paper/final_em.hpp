@@ -1,18 +1,17 @@
-// The greedy paper's last step: plain EM on the chosen mixture.
+// Plain EM on the chosen mixture, as in the greedy paper, section 3.6. Both searches end with it.
 #pragma once
 
-#include "fastgmm/detail/search/state.hpp"
+#include "fastgmm/detail/em/search_state.hpp"
 
 namespace fastgmm::detail {
 
 template <class Scalar, int Dim>
-void final_em(Workbench<Scalar, Dim>& bench) {
-  constexpr int most_iterations = 100;
-  // Of a component's price. `min_gain` is set where speed counts for more than the last digits.
-  const double share = bench.price.is_criterion() ? 0.0005 : 0.03;
-  for (int i = 0; i < most_iterations; ++i) {
-    if (!bench.em_step() || bench.gain < bench.tolerance(share)) return;
-  }
+void final_em(SearchState<Scalar, Dim>& state) {
+  namespace tuned = tuning::convergence;
+  const double share = state.objective.penalty().is_criterion() ? tuned::final_tolerance
+                                                                : tuned::min_gain_final_tolerance;
+  iterate(state.convergence(), {tuned::final_steps, state.tolerance(share)},
+          [&] { return state.em_step(); });
 }
 
 }  // namespace fastgmm::detail

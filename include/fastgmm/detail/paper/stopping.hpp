@@ -1,7 +1,8 @@
-// The papers' stopping criterion.
+// The stopping criterion of the segmentation paper, section 2.6.
 #pragma once
 
 #include <cmath>
+#include <utility>
 
 #include "fastgmm/learn/options.hpp"
 
@@ -11,11 +12,10 @@ namespace fastgmm::detail {
 /// stops at the nth flat one: the longer the climb took, the longer a plateau must last.
 class StoppingCriterion {
  public:
-  StoppingCriterion() = default;
   explicit StoppingCriterion(const Options& options)
       : interval_(options.plateau_interval), flat_gain_(options.plateau_gain) {}
 
-  /// Call once in each iteration.
+  /// Call this once in each iteration.
   bool reached(double log_likelihood) {
     const int elapsed = iterations_++;
     if (elapsed % interval_ != 0) return false;
@@ -26,8 +26,8 @@ class StoppingCriterion {
   }
 
  private:
-  int interval_ = 1;
-  double flat_gain_ = 0;
+  int interval_;
+  double flat_gain_;
   int iterations_ = 0;
   int first_flat_ = 0;
   int flat_samples_ = 0;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "fastgmm/detail/model/queries.hpp"
+#include "fastgmm/detail/pixels/color_model.hpp"
 #include "fastgmm/detail/pixels/pixel_source.hpp"
 #include "fastgmm/vision/label_probability.hpp"
 

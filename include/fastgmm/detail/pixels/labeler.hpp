@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "fastgmm/detail/pixels/color_model.hpp"
 #include "fastgmm/detail/pixels/pixel_source.hpp"
-#include "fastgmm/vision/segmentation.hpp"
 
 namespace fastgmm::detail {
 

@@ -3,10 +3,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <limits>
 
-#include "fastgmm/detail/em/covariance_floor.hpp"
 #include "fastgmm/detail/imgproc/color.hpp"
 #include "fastgmm/detail/pixels/raster.hpp"
 #include "fastgmm/detail/simd/strided.hpp"
@@ -20,14 +20,6 @@ namespace fastgmm::detail {
 inline float white_level(const ImageView& image) {
   const int bytes = value_bytes(image.format());
   return bytes == 1 ? 255.0F : (bytes == 2 ? 65535.0F : 1.0F);
-}
-
-/// How finely an image's colors are known.
-inline Resolution color_resolution(const ImageView& image, ColorSpace space) {
-  if (space == ColorSpace::lab) return {{0.5, 0.7, 0.7}};
-  // The last step is coarse enough to blur a fourfold change of brightness into one class.
-  if (space == ColorSpace::chromaticity) return {{0.03, 0.03, 2.5}};
-  return value_bytes(image.format()) == 1 ? Resolution{{1, 1, 1}} : Resolution{{}, true};
 }
 
 class PixelSource final : public PointSource<float> {
@@ -50,11 +42,13 @@ class PixelSource final : public PointSource<float> {
     return scaled;
   }
 
-  /// How finely the values are known.
-  Resolution resolution() const {
-    Resolution known = color_resolution(image_, space_);
-    for (double& step : known.steps) step *= scale_;
-    return known;
+  /// The step to which each of the three values counts as rounded, or zeros if that is not known.
+  std::array<double, 3> quantization_steps() const {
+    if (space_ == ColorSpace::lab) return {0.5, 0.7, 0.7};
+    // The last step is coarse enough to blur a fourfold change of brightness into one class.
+    if (space_ == ColorSpace::chromaticity) return {0.03, 0.03, 2.5};
+    const double step = value_bytes(image_.format()) == 1 ? scale_ : 0;
+    return {step, step, step};
   }
 
   const ImageView& image() const { return image_; }

@@ -37,36 +37,36 @@ class CellSource final : public PointSource<float> {
   const Plane& known_;
 };
 
-/// Every region keeps a histogram of this size.
+/// The most classes, and so the size of the histogram that every region keeps.
 inline constexpr int most_classes = 24;
 
 /// Learns `mixture` from where it stands, and returns each cell's class, or no_label. No class is
 /// narrower than `noise`, and each adds `min_gain`. The classes only propose borders, so a rough
 /// fit on few cells is enough.
-template <class Scalar>
-Image<Label> classify_cells(const std::array<Plane, 3>& planes, const Plane& known, double noise,
-                            double min_gain, Mixture<Scalar, 3>& mixture) {
+inline Image<Label> classify_cells(const std::array<Plane, 3>& planes, const Plane& known,
+                                   double noise, double min_gain, Mixture<float, 3>& mixture) {
   Options options;
   options.min_gain = min_gain;
-  // On so small a sample, the price of BIC would be above `min_gain`.
+  // On so small a sample, BIC's penalty would be above `min_gain`.
   options.criterion = Criterion::aic;
   options.max_components = most_classes;
   options.final_em = false;
-  Learner<Scalar, 3> learner(options);
+  constexpr Index sample_size = 2048;
+  Learner<float, 3> learner(options, {8 * sample_size, sample_size});
   // Rounding to this step has the deviation `noise`.
   const double step = std::sqrt(12) * noise;
-  learner.supply.resolution = {{step, step, step}};
-  constexpr Index sample_size = 2048;
-  learner.supply.plan = {8 * sample_size, sample_size};
+  const double steps[] = {step, step, step};
   const CellSource cells(planes, known);
   Image<Label> classes(known.height(), known.width());
-  if (!learner.fit(Input<float>(cells), mixture)) {
-    std::fill_n(classes.data(), classes.size(), no_label);
+  Population<3> population;
+  copy_gaussians(mixture, population.gaussians);
+  if (!learner.fit(Input<float>(cells, {steps}), population).has_points()) {
+    classes.setConstant(no_label);
     return classes;
   }
-  learner.write(mixture);
-  Scanner<Scalar>().scan(learner.executor(), cells, 0, [&](ScannedTile<Scalar>& tile) {
-    tile.template label<3>(learner.executor().simd, detail::packed(mixture));
+  learner.write(population.gaussians, mixture);
+  Scanner<float>().scan(learner.executor(), cells, 0, [&](ScannedTile<float>& tile) {
+    tile.label<3>(learner.executor().simd, detail::packed(mixture));
     std::copy_n(tile.argmax.component, tile.count, classes.data() + tile.first);
     tile.mark_unusable(classes.data() + tile.first, no_label);
   });

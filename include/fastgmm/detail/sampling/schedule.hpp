@@ -1,98 +1,91 @@
-// Keeps a workbench supplied with samples of the input.
+// How large each of a search's samples is. They start small, and grow with the mixture.
 #pragma once
 
 #include <algorithm>
 #include <limits>
-#include <utility>
 
-#include "fastgmm/detail/em/floor_estimator.hpp"
 #include "fastgmm/detail/model/parameter_count.hpp"
-#include "fastgmm/detail/sampling/effective_size.hpp"
-#include "fastgmm/detail/sampling/replay_buffer.hpp"
-#include "fastgmm/detail/sampling/sampler.hpp"
-#include "fastgmm/detail/search/state.hpp"
+#include "fastgmm/detail/search/tuning.hpp"
+#include "fastgmm/detail/support/buffer.hpp"
+#include "fastgmm/learn/options.hpp"
 
 namespace fastgmm::detail {
 
-/// How much of a large input is used.
-struct SamplePlan {
-  /// The most points that are looked at.
+/// Bounds how much of a large input is used.
+struct SampleLimits {
+  /// The most points that are read.
   Index candidates = std::numeric_limits<Index>::max();
-  /// The most that are kept.
-  Index size = Index{1} << 18;
+  /// The most points that are kept.
+  Index size = tuning::sampling::largest_size;
 };
 
-/// Only a final sample looks at all the candidates.
-enum class Stage { interim, final };
+/// One step of the schedule. Only a final sample reads all the candidates.
+struct SampleStage {
+  Index size = 0;
+  bool is_final = false;
+};
 
-template <class Scalar, int Dim>
-class Supply {
+class SampleSchedule {
  public:
-  using Bench = Workbench<Scalar, Dim>;
+  SampleSchedule(const SampleLimits& limits, int max_components)
+      : limits_(limits), max_components_(max_components) {}
 
-  SamplePlan plan;
-  Resolution resolution;
-  Sampler<Scalar, Dim> sampler;
+  const SampleLimits& limits() const { return limits_; }
 
-  /// Enough for the first few splits.
-  Index first_size(int dim) const { return std::min(plan.size, 4 * points_per_component(dim)); }
-
-  /// Enough to judge every move on the bench's mixture.
-  static Index enough(const Bench& bench, int dim) {
-    constexpr Index fewest = 4096;
-    const int components = std::min(bench.population.size(), bench.options.max_components);
-    return std::max(fewest, points_per_component(dim) * components);
+  /// For a search that starts from one Gaussian.
+  SampleStage first(int dim) const {
+    const Index size = tuning::sampling::first_components * points_per_component(dim);
+    return of_size(std::min(limits_.size, size));
   }
 
-  /// Keeps the points that are rare under the bench's mixture. False if no point is usable.
-  bool draw(Bench& bench, const Input<Scalar>& input, Index size, Stage stage) {
-    const bool final = stage == Stage::final || size >= plan.size;
-    Gaussians<Dim>& gaussians = bench.population.gaussians;
-    const auto* commonness = gaussians.empty() ? nullptr : &bench.em.pack_commonness(gaussians);
-    const Index candidates =
-        final ? plan.candidates : std::min(plan.candidates, gaussians.empty() ? size : 4 * size);
-    // Another round for a few more points would not repay its passes.
-    const Index kept = !final && input.points.size() <= 2 * size ? 2 * size : size;
-    sampler.draw(bench.em.executor.simd, input, candidates, kept, commonness, bench.sample,
-                 &bench.em.executor.workers);
-    return bench.sample.size > 0;
+  SampleStage largest() const { return {limits_.size, true}; }
+
+  /// For an update of a mixture with this many components.
+  SampleStage batch(int components, int dim) const {
+    return {std::min(limits_.size, sufficient_size(components, dim)), true};
   }
 
-  /// Draws from a batch and from `past`, which fades and may be null.
-  bool draw_batch(Bench& bench, const Input<Scalar>& input, const Sample<Scalar>* past) {
-    const Index size = std::min(plan.size, enough(bench, input.points.dim()));
-    if (!draw(bench, input, size, Stage::final)) return false;
-    if (past == nullptr || past->size == 0 || bench.options.forgetting == 1) return true;
-    const Index skipped = bench.sample.skipped;
-    memory_.clear();
-    memory_.add(*past, 1 - bench.options.forgetting);
-    memory_.add(bench.sample, 1);
-    memory_.with_input([&](const Input<Scalar>& both) { draw(bench, both, size, Stage::final); });
-    bench.sample.skipped = skipped;
-    return true;
+  /// The stage after `last`. Once the search has converged, only the final one is left. At the cap
+  /// on components, more points would hardly move them.
+  SampleStage next(const SampleStage& last, Index sufficient, bool is_capped,
+                   bool has_converged) const {
+    const Index most = is_capped
+                           ? std::min(limits_.size, tuning::sampling::capped_ratio * sufficient)
+                           : limits_.size;
+    if (has_converged) return {std::max(last.size, most), true};
+    const Index grown = std::min(most, tuning::sampling::growth * last.size);
+    return of_size(is_capped ? std::min(grown, sufficient) : grown);
   }
 
-  void estimate_floor(Bench& bench) {
-    floor_estimator_.estimate(bench.sample, resolution, bench.em.floor);
-    use_sample(bench);
+  /// The size on which every move of such a mixture can be judged.
+  Index sufficient_size(int components, int dim) const {
+    return std::max<Index>(tuning::sampling::fewest_points,
+                           points_per_component(dim) * std::min(components, max_components_));
   }
 
-  /// Call after a draw, once the floor is known.
-  void use_sample(Bench& bench) {
-    if (bench.options.effective_count == 0) {
-      repeats_.discount(bench.em.executor.simd, bench.sample, bench.em.floor);
-    }
-    bench.use_sample();
+  /// The points to read. Without a mixture there are no rare points to look for.
+  Index candidates(const SampleStage& stage, bool has_mixture) const {
+    if (stage.is_final) return limits_.candidates;
+    return std::min(limits_.candidates, (has_mixture ? tuning::sampling::growth : 1) * stage.size);
+  }
+
+  /// The points to keep, of an input of `total`.
+  static Index kept(const SampleStage& stage, Index total) {
+    const Index generous = tuning::sampling::whole_input_ratio * stage.size;
+    return !stage.is_final && total <= generous ? generous : stage.size;
   }
 
  private:
   static Index points_per_component(int dim) {
-    return std::max<Index>(256, 4 * Index{parameter_count(dim, Covariance::full)});
+    const Index parameters = parameter_count(dim, Covariance::full);
+    return std::max<Index>(tuning::sampling::points_per_component,
+                           tuning::sampling::points_per_parameter * parameters);
   }
 
-  FloorEstimator<Scalar, Dim> floor_estimator_;
-  Repeats<Scalar> repeats_;
-  Memory<Scalar> memory_;
+  SampleStage of_size(Index size) const { return {size, size >= limits_.size}; }
+
+  SampleLimits limits_;
+  int max_components_;
 };
 
 }  // namespace fastgmm::detail

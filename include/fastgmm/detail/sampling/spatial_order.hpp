@@ -1,9 +1,9 @@
-// Orders a sample in space once the mixture is large enough for tiles to skip components.
+// Sorts a sample in space once the mixture is large enough for each tile to cull components.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 
+#include "fastgmm/detail/kernel/packed_mixture.hpp"
 #include "fastgmm/detail/kernel/spatial_sort.hpp"
 #include "fastgmm/detail/model/gaussians.hpp"
 #include "fastgmm/detail/sampling/sample.hpp"
@@ -11,16 +11,17 @@
 namespace fastgmm::detail {
 
 template <class Scalar, int Dim>
-class Arrangement {
+class SpatialOrder {
  public:
-  void apply(Sample<Scalar>& sample, const Gaussians<Dim>& gaussians, ThreadPool& workers) {
-    const int dim = sample.tiles.dim();
+  /// Does nothing if the sample is sorted already, or if sorting would not repay its time.
+  void apply(ThreadPool& workers, const Gaussians<Dim>& gaussians, Sample<Scalar>& sample) {
+    const int dim = sample.dim();
     constexpr Index fewest_tiles = 12;
-    if (sample.arranged || !uses_culling(gaussians.count(), dim) ||
+    if (sample.is_sorted || !uses_culling(gaussians.count(), dim) ||
         sample.tiles.size() < fewest_tiles) {
       return;
     }
-    // An axis's unit is the typical deviation of a component on it.
+    // An axis's unit is the weighted geometric mean of the components' deviations on it.
     units_.assign(dim, 0);
     for (const Gaussian<Dim>& gaussian : gaussians) {
       for (int axis = 0; axis < dim; ++axis) {
@@ -29,12 +30,12 @@ class Arrangement {
     }
     for (double& unit : units_) unit = std::exp(unit / 2);
     spatial_sort_.sort(sample.tiles, units_.data(), workers);
-    sample.arranged = true;
+    sample.is_sorted = true;
   }
 
-  void reserve(int dim, Index tiles) {
-    units_.reserve(dim);
-    spatial_sort_.reserve(dim, tiles);
+  void reserve(const Capacity& capacity) {
+    units_.reserve(capacity.dim);
+    spatial_sort_.reserve(capacity.dim, capacity.tiles());
   }
 
  private:

@@ -1,147 +1,135 @@
-// The learning loop.
+// The default search. It is "guarded" because a move is kept only if it improves the penalized
+// likelihood: it runs EM, makes the moves that gain, enlarges the sample, and stops where none
+// does.
 #pragma once
 
 #include <algorithm>
 
-#include "fastgmm/detail/moves/perturb.hpp"
-#include "fastgmm/detail/paper/ages.hpp"
-#include "fastgmm/detail/paper/stopping.hpp"
-#include "fastgmm/detail/paper/thresholds.hpp"
+#include "fastgmm/detail/search/escape.hpp"
+#include "fastgmm/detail/search/move_rounds.hpp"
 
 namespace fastgmm::detail {
 
+/// How far the search goes on one sample once no split gains.
+enum class Effort {
+  /// It stops there.
+  grow,
+  /// It also merges and removes components.
+  prune,
+  /// It also perturbs the mixture, to escape from local optima.
+  escape,
+};
+
 template <class Scalar, int Dim>
-class Search {
+class GuardedSearch {
  public:
-  Workbench<Scalar, Dim> bench;
+  using State = SearchState<Scalar, Dim>;
 
-  /// `data` is the one Gaussian of all the points.
-  void begin(const Gaussian<Dim>& data) {
-    ages_.begin(data, bench.sample.input_count);
-    thresholds_ = Thresholds(bench.options, MergeCost<Dim>().log_det(data));
-    stopping_ = StoppingCriterion(bench.options);
-    has_begun_ = true;
-  }
+  /// Searches on one sample, until no move gains. `tabu_scale` goes to `Population::is_tabu`.
+  void run(State& state, Effort effort, double tabu_scale = 1) {
+    const auto force_splits = [&](const Ranking& chosen) {
+      return moves_.force_splits(state, chosen);
+    };
+    escape_.begin();
+    // A plateau is a place where EM has settled and no split gains.
+    int plateaus = 0;
+    while (state.em_step()) {
+      for (ComponentState& component : state.population.states) ++component.age;
+      if (moves_.try_splits(state, size_limit(state.options, plateaus), tabu_scale)) continue;
+      if (!has_settled(state, effort)) continue;
+      if (effort == Effort::grow || is_cycling(state, effort, ++plateaus)) break;
 
-  bool has_begun() const { return has_begun_; }
-  bool is_guarded() const { return bench.options.split == SplitRule::guarded; }
-
-  void run(Effort effort) {
-    plateau_.begin(bench, guard_, effort);
-    bench.best_score = bench.no_score;
-    while (bench.em_step()) {
-      ages_.advance(bench.population, thresholds_.likelihood());
-      thresholds_.decay(bench.population.size());
-      choose_candidates();
-      const int splits = bench.report.splits;
-      const bool goes_on = is_guarded() ? move_guarded() : move_as_printed();
-      if (!goes_on) break;
-      if (bench.report.splits > splits) thresholds_.reset(bench.population.size());
+      if (state.population.size() < state.options.min_components) {
+        if (moves_.force_growth(state)) continue;
+        break;
+      }
+      const bool escapes = effort == Effort::escape && state.room() > 0;
+      if (escape_.finish_perturbation(state, force_splits)) continue;
+      if (escapes && plateaus <= tuning::escape::early_plateaus && escape_.split_many_rows(state))
+        continue;
+      if (moves_.try_removals(state, escapes, tabu_scale)) continue;
+      if (!escapes || !escape_.perturb(state, force_splits)) break;
     }
-    const bool has_best = bench.best_score > bench.no_score;
-    if (has_best && (!is_guarded() || bench.excess() > 0 || bench.best_score > bench.score())) {
-      bench.return_to_best();
+    escape_.end(state);
+  }
+
+  /// Grows on small samples of `input`, and searches fully once the sample suffices for the
+  /// mixture. On the final sample, it searches again only if a split gains there, or nearly does.
+  /// `stage` is that of the objective's present sample.
+  void fit(State& state, const Input<Scalar>& input, SampleStage stage) {
+    const SampleSchedule& schedule = state.objective.schedule();
+    // Escapes find small gains, which a user who set `min_gain` does not want.
+    const auto search_fully = [&] {
+      run(state, state.objective.penalty().is_criterion() ? Effort::escape : Effort::prune);
+    };
+    bool has_searched = false;
+    while (!has_searched) {
+      if (stage.is_final || state.objective.sample().is_complete) return search_fully();
+      run(state, Effort::grow);
+      const Index sufficient =
+          schedule.sufficient_size(state.population.size(), input.points.dim());
+      has_searched = stage.size >= sufficient;
+      if (has_searched) search_fully();
+      stage = schedule.next(stage, sufficient, state.is_capped(), has_searched);
+      resample(state, input, stage);
+      if (state.is_interrupted()) return;
     }
+    const int splits = state.report().splits;
+    if (state.room() > 0) run(state, Effort::grow);
+    if (state.report().splits > splits || has_near_miss(state)) search_fully();
   }
 
-  /// Looks in every component for a small group that has just appeared.
-  bool try_births() {
-    list_all();
-    return is_guarded() && bench.excess() < 0 &&
-           guard_.give_birth(bench, candidates_, -bench.excess());
-  }
-
-  /// Brings the size within the options' range, whatever the search left.
-  void enforce_size() {
-    while (bench.excess() > 0) plateau_.merge(bench, false);
-    grow_to(bench.options.min_components);
-  }
-
-  /// Sizes every part's memory for this many components.
-  void rehearse(int components) {
-    grow_to(components);
-    bench.best.reserve(components);
-    bench.em.step(bench.population.gaussians, bench.tiles());
-    bench.population.remove_dead();
-    list_all();
-    guard_.split(bench, candidates_, 0, bench.no_score);
-    bench.own_points.reserve(4 * bench.sample.size);
-    bench.gathered.reserve(4 * bench.tiles().size);
-    plateau_.merge(bench, false);
-  }
+  MoveRounds<Scalar, Dim>& moves() { return moves_; }
 
  private:
-  void list_all() {
-    candidates_.clear();
-    for (int k = 0; k < bench.population.size(); ++k) candidates_.push_back({0, k});
+  /// Until the first plateau, splits may pass `max_components`.
+  static int size_limit(const Options& options, int plateaus) {
+    const int overshoot = options.max_components * tuning::search::overshoot_percent / 100;
+    return options.max_components + (plateaus == 0 ? overshoot : 0);
   }
 
-  void grow_to(int components) {
-    const Gaussians<Dim>& gaussians = bench.population.gaussians;
-    while (gaussians.count() < components) {
-      int heaviest = 0;
-      for (int k = 1; k < gaussians.count(); ++k) {
-        if (gaussians[k].weight > gaussians[heaviest].weight) heaviest = k;
-      }
-      split(heaviest, even_split);
+  /// Whether EM has done enough since the last move.
+  bool has_settled(const State& state, Effort effort) const {
+    namespace tuned = tuning::convergence;
+    const Convergence& since_move = state.convergence();
+    if (since_move.steps <= state.options.age_threshold) return false;
+    const bool is_passing = escape_.is_half_done() || state.room() < 0;
+    const double share = (effort == Effort::escape ? tuned::escape_tolerance : tuned::tolerance) *
+                         std::max(1, state.population.size() / tuned::components_per_tolerance);
+    return effort == Effort::grow ||
+           since_move.steps >= (is_passing ? tuned::passing_steps : tuned::settling_steps) ||
+           since_move.gain < state.tolerance(share);
+  }
+
+  /// Whether there have been so many plateaus that moves must be undoing each other.
+  static bool is_cycling(const State& state, Effort effort, int plateaus) {
+    const int size = state.population.size();
+    const int most = effort == Effort::escape ? tuning::search::most_escape_plateaus + size
+                                              : tuning::search::most_plateaus;
+    return plateaus > most + std::max(state.options.min_components - size, 0) && state.room() >= 0;
+  }
+
+  /// Whether a failed split gained a good part of its penalty.
+  static bool has_near_miss(const State& state) {
+    const double least = -tuning::search::near_miss * state.objective.penalty().usual();
+    const auto is_near = [least](const ComponentState& component) {
+      return component.split_gain > least;
+    };
+    const Buffer<ComponentState>& components = state.population.states;
+    return state.room() > 0 && std::any_of(components.begin(), components.end(), is_near);
+  }
+
+  /// A move that failed on the last sample may gain on a larger one.
+  static void resample(State& state, const Input<Scalar>& input, const SampleStage& stage) {
+    state.objective.resample(input, stage, state.population.gaussians);
+    state.restart_convergence();
+    for (ComponentState& component : state.population.states) {
+      component.failed_split = component.failed_removal = {};
     }
   }
 
-  /// Old enough, large enough, and not known to fail: largest first.
-  void choose_candidates() {
-    const Population<Dim>& population = bench.population;
-    candidates_.clear();
-    for (int k = 0; k < population.size() && room() > 0; ++k) {
-      const History& history = population.histories[k];
-      if (history.age > bench.options.age_threshold && history.area > thresholds_.area() &&
-          !population.is_unchanged(k, history.failed_split)) {
-        candidates_.push_back({-history.area, k});
-      }
-    }
-    sort(candidates_);
-  }
-
-  /// False at the end of the search, as is `move_as_printed`.
-  bool move_guarded() {
-    if (!candidates_.empty() && guard_.split(bench, candidates_, room(), 0)) return true;
-    return !plateau_.is_reached() || plateau_.leave();
-  }
-
-  bool move_as_printed() {
-    if (bench.options.keep_best) bench.keep_if_best(bench.log_likelihood);
-    if (stopping_.reached(bench.log_likelihood)) return false;
-    if (!candidates_.empty()) split(candidates_[0].index, half_way_split);
-    return true;
-  }
-
-  /// Growing past the cap and merging back spends the components better than stopping at it.
-  int room() const {
-    const bool overshoots = is_guarded() && !plateau_.was_visited();
-    return (overshoots ? bench.options.max_components * 3 / 10 : 0) - bench.excess();
-  }
-
-  void split(int k, const AxisSplit& rule) {
-    const Gaussian<Dim>& parent = bench.population.gaussians[k];
-    if (bench.options.split == SplitRule::every_axis) {
-      split_on_every_axis(parent, children_);
-    } else {
-      constexpr int power_iterations = 200;
-      axes_.begin(parent.covariance, is_guarded() ? bench.em.floor.extent.data() : nullptr);
-      split_along(parent, axes_.next(power_iterations), rule, children_);
-    }
-    bench.population.split(k, children_[0], children_[1]);
-    bench.note_moves(bench.report.splits, 1);
-  }
-
-  Ages<Dim> ages_;
-  Thresholds thresholds_;
-  StoppingCriterion stopping_;
-  Guard<Scalar, Dim> guard_;
-  Plateau<Scalar, Dim> plateau_;
-  PrincipalAxes<Dim> axes_;
-  Gaussians<Dim> children_;
-  Ranking candidates_;
-  bool has_begun_ = false;
+  MoveRounds<Scalar, Dim> moves_;
+  LocalOptimumEscape<Scalar, Dim> escape_;
 };
 
 }  // namespace fastgmm::detail

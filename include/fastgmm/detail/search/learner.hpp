@@ -1,152 +1,174 @@
-// One call of learning, from its input to its result.
+// The way into the learner, for FastGMM and for the rest of the library.
 #pragma once
 
-#include <limits>
-#include <utility>
-
 #include "fastgmm/detail/clusters/mode_merging.hpp"
-#include "fastgmm/detail/search/growth.hpp"
+#include "fastgmm/detail/em/valid_options.hpp"
+#include "fastgmm/detail/paper/final_em.hpp"
+#include "fastgmm/detail/paper/paper_search.hpp"
+#include "fastgmm/detail/search/guarded_search.hpp"
 #include "fastgmm/detail/search/online.hpp"
 #include "fastgmm/model/mixture.hpp"
 
 namespace fastgmm::detail {
 
-/// What one call of a learner hands to the next.
-template <class Scalar, int Dim>
-struct Knowledge {
-  Population<Dim> population;
-  Sample<Scalar> sample;
+struct LearningResult {
+  enum class Outcome {
+    /// The input had no usable point. The report has only the number skipped.
+    no_points,
+    /// An update in the mode `hold_if_still` kept the mixture as it was.
+    held,
+    learned,
+  };
+
+  Outcome outcome = Outcome::no_points;
+  /// Its log-likelihood is not set: see `Learner::log_likelihood`.
+  Report report;
+
+  bool has_points() const { return outcome != Outcome::no_points; }
 };
 
-/// All work happens on the bench. Only `commit`, which cannot throw, changes what is known.
+/// The caller owns the population. To change nothing on a throw, it passes a copy, and on success
+/// swaps that in and calls `commit`. The learner keeps its memory from call to call.
 template <class Scalar, int Dim>
 class Learner {
  public:
-  explicit Learner(const Options& options) {
-    bench().options = validated(options);
-    bench().em.executor = Executor(options.threads);
-    bench().em.shape = options.covariance;
-    bench().em.noise.set(options.noise);
-    // A responsibility of a millionth changes no decision, and fewer components reach each tile.
-    bench().em.cutoff = 20;
-  }
+  /// Throws if an option is out of range.
+  explicit Learner(const Options& options, const SampleLimits& limits = {})
+      : options_(validated(options)), objective_(options, limits) {}
 
-  Supply<Scalar, Dim> supply;
-  Knowledge<Scalar, Dim> known;
-
-  Workbench<Scalar, Dim>& bench() { return search_.bench; }
-  const Options& options() const { return search_.bench.options; }
-  Executor& executor() { return bench().em.executor; }
-
-  /// Learns from `start`, or from one Gaussian if that is empty. False if no point is usable.
-  bool fit(Input<Scalar> input, const Mixture<Scalar, Dim>& start) {
+  /// Learns from `input` alone. It starts from the population's Gaussians, or from a single one if
+  /// there are none, and gives every component a new identity.
+  LearningResult fit(const Input<Scalar>& input, Population<Dim>& population) {
     begin_call(input);
-    const bool grows = search_.is_guarded() && start.empty();
-    const Index size = grows ? supply.first_size(input.points.dim()) : supply.plan.size;
-    copy_gaussians(start, bench().population.gaussians);
-    if (!supply.draw(bench(), input, size, Stage::interim)) return false;
-    begin_search();
-    if (!start.empty()) copy_gaussians(start, bench().population.gaussians);
-    bench().population.next_identity = known.population.next_identity;
-    bench().population.begin();
-    if (search_.is_guarded()) {
-      search_growing_samples(search_, supply, input, size);
+    const bool is_cold = population.size() == 0;
+    const SampleSchedule& schedule = objective_.schedule();
+    const SampleStage stage =
+        is_cold && is_guarded() ? schedule.first(input.points.dim()) : schedule.largest();
+    if (!objective_.begin_fit(input, stage, population.gaussians)) return no_points();
+    if (is_cold) objective_.em().fit_one(population.gaussians, objective_.points());
+    population.reset_states();
+
+    State state(options_, objective_, population);
+    if (is_guarded()) {
+      guarded_.fit(state, input, stage);
     } else {
-      search_.run(Effort::explore);
+      paper_.run(state);
     }
-    finish_search();
-    return true;
+    return finish(state, false);
   }
 
-  /// The first half of an update, with the known population on the bench: draws the batch, beside
-  /// what is remembered if that still holds. False if no point is usable.
-  bool take_batch(Input<Scalar> input, bool past_holds = true) {
-    begin_call(input);
-    if (!supply.draw_batch(bench(), input, past_holds ? &known.sample : nullptr)) return false;
-    supply.estimate_floor(bench());
-    return true;
-  }
-
-  /// The second half. True if the mixture was held.
-  bool adapt(Adaptation adaptation) {
-    const bool held = adapter_.run(search_, adaptation);
-    if (!held) finish_search();
-    return held;
-  }
-
-  /// Goes through the motions with this many components, so that later calls allocate nothing.
-  void rehearse(int components) {
-    Workbench<Scalar, Dim>& work = bench();
-    adapter_.reserve(components);
-    const Population<Dim> kept = work.population;
-    const Report report = work.report;
-    search_.rehearse(components);
-    work.population = kept;
-    work.report = report;
-    known.population.reserve(components);
-    packer_.reserve(components);
-    const Index tiles = 2 * tiles_for(supply.plan.size);
-    for (Sample<Scalar>* sample : {&work.sample, &known.sample}) {
-      if (sample->size == 0) sample->tiles.reset(work.sample.tiles.dim());
-      sample->tiles.reserve(tiles);
+  /// Adapts the population to one more batch, in a bounded number of iterations. If it is empty,
+  /// this is a fit.
+  LearningResult update(const Input<Scalar>& batch, Population<Dim>& population,
+                        const UpdateRules& rules = {}) {
+    if (population.size() == 0) return fit(batch, population);
+    begin_call(batch);
+    if (!objective_.begin_update(batch, rules.keeps_past, population.gaussians)) return no_points();
+    State state(options_, objective_, population);
+    state.set_budget(tuning::online::search_steps);
+    const bool is_still = change_test_.is_still(state);
+    if (rules.mode == UpdateMode::births_only) {
+      final_em(state);
+      population.make_all_tabu();
     }
-    work.arrangement.reserve(work.sample.tiles.dim(), tiles);
-    supply.sampler.reserve(tiles * tile_points);
+    const bool has_births =
+        is_guarded() && !state.is_interrupted() && guarded_.moves().try_births(state);
+    if (rules.mode == UpdateMode::hold_if_still && is_still && !has_births) {
+      change_test_.undo(population.gaussians);
+      return {LearningResult::Outcome::held, state.report()};
+    }
+    if (rules.mode != UpdateMode::births_only) {
+      is_guarded() ? guarded_.run(state, Effort::prune, tuning::online::tabu_scale)
+                   : paper_.run(state);
+    }
+    const bool was_cut_short = state.is_out_of_budget();
+    state.set_budget(tuning::online::final_steps);
+    return finish(state, was_cut_short);
   }
 
+  /// Makes the last call's points the past of the next update.
+  void commit() noexcept { objective_.remember_sample(); }
+
+  /// Normalizes and regularizes `gaussians`, and copies them into memory that `mixture` keeps.
   void write(Gaussians<Dim>& gaussians, Mixture<Scalar, Dim>& mixture) {
-    bench().em.finish(gaussians);
+    objective_.em().finish(gaussians);
     MixtureAccess::assign(mixture, gaussians, packer_);
     executor().workers.park();
   }
 
-  /// Writes the population, and completes the report.
-  void write(Mixture<Scalar, Dim>& mixture) {
-    Workbench<Scalar, Dim>& work = bench();
-    write(work.population.gaussians, mixture);
-    work.report.log_likelihood = work.em.evaluate(detail::packed(mixture), work.tiles());
-    work.report.skipped = work.sample.skipped;
-    if (!work.is_interrupted() && work.excess() == 0) work.report.stop = StopReason::max_components;
+  /// The mean log density of the last call's sample. Call it before `commit`.
+  double log_likelihood(const Mixture<Scalar, Dim>& mixture) {
+    const double result = objective_.em().evaluate(packed(mixture), objective_.points());
     executor().workers.park();
+    return result;
   }
 
-  void commit() noexcept {
-    std::swap(known.population, bench().population);
-    std::swap(known.sample, bench().sample);
+  /// The Gaussians with the densities that EM gives them. The result holds until the next call.
+  const PackedMixture<Scalar>& pack(Gaussians<Dim>& gaussians) {
+    return objective_.em().pack(gaussians);
+  }
+
+  /// The covariance floor of the last call.
+  const CovarianceFloor& floor() const { return objective_.floor(); }
+
+  /// After `record_sampled_indices`, the indices of the input's points in the last call's sample.
+  const Buffer<Index>& sampled_indices() const { return objective_.indices(); }
+  void record_sampled_indices() { objective_.record_indices(); }
+
+  const Options& options() const { return options_; }
+  Executor& executor() { return objective_.em().executor; }
+
+  /// Sizes every buffer that `update` uses, so that on one thread and at a fixed dimension, no
+  /// update within `capacity` allocates.
+  void reserve(const Capacity& capacity) {
+    objective_.reserve(capacity);
+    change_test_.reserve(capacity);
+    guarded_.moves().reserve(capacity);
+    paper_.reserve(capacity);
+    if (options_.one_per_cluster) mode_merging_.reserve(capacity);
+    packer_.reserve(capacity.components);
   }
 
  private:
-  void begin_call(Input<Scalar>& input) {
-    if (input.points.size() > 0 && !options().noise.empty()) {
-      require_equal("the number of values in noise", options().noise.size(), input.points.dim());
+  using State = SearchState<Scalar, Dim>;
+
+  bool is_guarded() const { return options_.search == SearchMethod::guarded; }
+
+  void begin_call(const Input<Scalar>& input) {
+    if (input.points.size() > 0 && !options_.noise.empty()) {
+      require_equal("the number of values in noise", options_.noise.size(), input.points.dim());
     }
-    input.effective_count = options().effective_count;
     // A search makes dozens of passes.
     constexpr double operations_per_point = 2500;
     executor().workers.warm_up(operations_per_point * static_cast<double>(input.points.size()));
-    bench().report = {};
-    bench().budget = std::numeric_limits<int>::max();
-    bench().price.hysteresis = bench().population.slack = 1;
   }
 
-  void begin_search() {
-    Workbench<Scalar, Dim>& work = bench();
-    supply.estimate_floor(work);
-    work.em.fit_one(work.population.gaussians, work.tiles());
-    search_.begin(work.population.gaussians[0]);
+  LearningResult no_points() const {
+    LearningResult result;
+    result.report.skipped = objective_.sample().skipped;
+    return result;
   }
 
-  void finish_search() {
-    Workbench<Scalar, Dim>& work = bench();
-    search_.enforce_size();
-    if (options().final_em) final_em(work);
-    if (options().one_per_cluster) groups_.merge_all(work);
-    search_.enforce_size();
+  /// The steps that follow either search.
+  LearningResult finish(State& state, bool was_cut_short) {
+    guarded_.moves().enforce_size(state);
+    if (options_.final_em) final_em(state);
+    if (options_.one_per_cluster) mode_merging_.run(state);
+    guarded_.moves().enforce_size(state);
+
+    Report report = state.report();
+    report.skipped = objective_.sample().skipped;
+    if (!state.is_interrupted() && state.room() == 0) report.stop = StopReason::max_components;
+    if (!state.is_interrupted() && was_cut_short) report.stop = StopReason::max_iterations;
+    return {LearningResult::Outcome::learned, report};
   }
 
-  Search<Scalar, Dim> search_;
-  Adapter<Scalar, Dim> adapter_;
-  Groups<Scalar, Dim> groups_;
+  Options options_;
+  Objective<Scalar, Dim> objective_;
+  GuardedSearch<Scalar, Dim> guarded_;
+  PaperSearch<Scalar, Dim> paper_;
+  ChangeTest<Scalar, Dim> change_test_;
+  ModeMerging<Scalar, Dim> mode_merging_;
   Packer<Scalar, Dim> packer_;
 };
 

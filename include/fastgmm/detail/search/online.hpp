@@ -1,64 +1,51 @@
-// The search on a new batch: the same loop as in a fit, on a budget.
+// The start of an update: EM follows the new batch, and tells a real change from sampling noise.
 #pragma once
 
-#include "fastgmm/detail/paper/final_em.hpp"
-#include "fastgmm/detail/search/guarded_search.hpp"
+#include "fastgmm/detail/em/search_state.hpp"
 
 namespace fastgmm::detail {
 
-enum class Adaptation {
-  free,
-  /// A change that chance could explain is undone, so that labels stay put.
+/// What an update may change.
+enum class UpdateMode {
+  anything,
+  /// A change that chance could explain is undone, so that labels stay as they are.
   hold_if_still,
-  /// No splits or merges, only births.
-  same_structure,
+  /// The components move, and new ones may be born, but none is split or merged.
+  births_only,
+};
+
+struct UpdateRules {
+  UpdateMode mode = UpdateMode::anything;
+  /// If false, the earlier batches are forgotten at once.
+  bool keeps_past = true;
 };
 
 template <class Scalar, int Dim>
-class Adapter {
+class ChangeTest {
  public:
-  /// True if the mixture was held.
-  bool run(Search<Scalar, Dim>& search, Adaptation adaptation) {
-    Workbench<Scalar, Dim>& bench = search.bench;
-    if (!search.has_begun() || !search.is_guarded()) {
-      bench.em.fit_one(before_, bench.tiles());
-      search.begin(before_[0]);
-    }
-    before_ = bench.population.gaussians;
-    bench.budget = most_iterations;
-    bench.price.hysteresis = hysteresis;
-    bench.population.slack = slack;
-    const bool goes_on = bench.em_step() && bench.em_step();
-    const bool still =
-        goes_on && bench.population.size() == before_.size() && bench.gain < bench.chance_gain();
-    if (adaptation == Adaptation::same_structure) {
-      final_em(bench);
-      bench.population.mark_all_tried();
-    }
-    const bool born = goes_on && search.try_births();
-    if (adaptation == Adaptation::hold_if_still && still && !born) {
-      for (int k = 0; k < before_.size(); ++k) {
-        if (before_[k].weight > lightest_held) bench.population.gaussians[k] = before_[k];
-      }
-      return true;
-    }
-    if (adaptation != Adaptation::same_structure) search.run(Effort::tidy);
-    bench.budget = bench.report.iterations + final_iterations;
-    return false;
+  /// Takes two EM steps. Returns true if they gained no more than they would on a new sample of the
+  /// same source.
+  bool is_still(SearchState<Scalar, Dim>& state) {
+    before_ = state.population.gaussians;
+    if (!state.em_step() || !state.em_step() || state.population.size() != before_.size())
+      return false;
+    const int parameters = state.population.size() * state.objective.penalty().parameters();
+    const double by_chance =
+        tuning::online::chance_nats * parameters / state.objective.sample().count +
+        state.tolerance(tuning::online::chance_penalties);
+    return state.convergence().gain < by_chance;
   }
 
-  void reserve(int components) { before_.reserve(components); }
+  /// Undoes those steps, after which no component may have come or gone.
+  void undo(Gaussians<Dim>& gaussians) const {
+    for (int k = 0; k < before_.size(); ++k) {
+      if (before_[k].weight > tuning::online::lightest_held) gaussians[k] = before_[k];
+    }
+  }
+
+  void reserve(const Capacity& capacity) { before_.reserve(capacity.components); }
 
  private:
-  static constexpr int most_iterations = 20;
-  /// The budget may have ended on a move.
-  static constexpr int final_iterations = 3;
-  /// Batches differ by chance, so it takes more to lose a component or to retry a failed move.
-  static constexpr double hysteresis = 0.6;
-  static constexpr double slack = 3;
-  /// A lighter component's changes do not show in the gain, so it always follows.
-  static constexpr double lightest_held = 0.01;
-
   Gaussians<Dim> before_;
 };
 

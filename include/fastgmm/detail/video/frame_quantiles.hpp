@@ -1,28 +1,30 @@
+// A few pixels of a frame, from the same places in each, and the quantiles of their channels.
 #pragma once
 
 #include <algorithm>
 #include <array>
 
+#include "fastgmm/detail/model/scanner.hpp"
 #include "fastgmm/detail/pixels/pixel_source.hpp"
-#include "fastgmm/detail/sampling/sample.hpp"
+#include "fastgmm/detail/support/jitter.hpp"
 #include "fastgmm/detail/video/relight.hpp"
 
 namespace fastgmm::detail {
 
-/// A few pixels of a frame, from the same places in each.
-class Glance {
+class FrameQuantiles {
  public:
   static constexpr int tile_count = 2;
   static constexpr int points = tile_count * tile_points;
 
-  void take(const PixelSource& features) {
+  /// `features` is the frame in the color space of the classes.
+  void measure(const PixelSource& features) {
     const PixelSource colors(features.image(), ColorSpace::rgb);
     const float white = white_level(features.image());
     count_ = 0;
     Index next = 0;
     for (ScannedTile<float>& tile : tiles_) {
       Index indices[tile_points];
-      for (Index& index : indices) index = spread_index(next++, points, colors.size());
+      for (Index& index : indices) index = jittered_index(next++, points, colors.size());
       tile.gather(widest_simd(), colors, indices, tile_points);
       for (int lane = 0; lane < tile.count; ++lane) {
         if (!tile.is_usable(lane)) continue;
@@ -37,17 +39,14 @@ class Glance {
   }
 
   void reserve(int components) {
-    for (ScannedTile<float>& tile : tiles_) {
-      tile.resize(3);
-      tile.argmax.culling.resize(components, 3);
-    }
+    for (ScannedTile<float>& tile : tiles_) tile.reserve(components, 3);
   }
 
   bool empty() const { return count_ == 0; }
 
-  /// The gains that carry the quantiles of `before` onto these, or all 1 if none do. Quantiles do
-  /// not mind motion.
-  Color gains_since(const Glance& before) const {
+  /// The gains that carry the quantiles of `before` onto these, or all 1 if none do. Motion hardly
+  /// changes quantiles. Each gain is a least-squares fit, without the extreme 5% at each end.
+  Color gains_since(const FrameQuantiles& before) const {
     Color gains;
     double level = 0;
     double change = 0;
@@ -95,6 +94,7 @@ class Glance {
 
  private:
   std::array<ScannedTile<float>, tile_count> tiles_;
+  /// The sorted R, G and B of the usable pixels, where full scale is 1.
   float levels_[3][points] = {};
   int count_ = 0;
 };

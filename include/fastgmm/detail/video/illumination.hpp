@@ -1,59 +1,63 @@
-// Notices a change of exposure or white balance between frames.
+// Notices a change of exposure or white balance between frames, as a gain on each channel.
 #pragma once
 
 #include <algorithm>
+#include <utility>
 
-#include "fastgmm/detail/em/em.hpp"
+#include "fastgmm/detail/pixels/color_learner.hpp"
 #include "fastgmm/detail/video/frame_quantiles.hpp"
 
 namespace fastgmm::detail {
 
-template <class Scalar = float>
-class LightTracker {
- public:
-  /// The gains since the classes were last fitted, if they, and not a new scene, explain the frame.
-  /// Else all 1.
-  Color observe(const PixelSource& frame, ColorSpace space, Em<Scalar, 3>& em,
-                const Gaussians<3>& classes) {
-    now_.take(frame);
-    if (classes.empty() || now_.empty() || fitted_.empty()) return Color::Ones();
-    Color gains = now_.gains_since(fitted_);
-    if (gains == Color::Ones()) return gains;
-    moved_ = classes;
-    const auto& unmoved = em.pack(moved_);
-    // In nats: below the main class's peak, and per pixel.
-    constexpr double outlying = 15;
-    constexpr double noticeable = 0.01;
-    const double least = unmoved.offset * ln_2 - outlying;
-    const double unmoved_score = now_.score(unmoved, least);
-    move(space, gains, em.floor, moved_);
-    return now_.score(em.pack(moved_), least) > unmoved_score + noticeable ? gains : Color::Ones();
-  }
-
-  /// The classes now fit the frame last observed.
-  void settle() { std::swap(fitted_, now_); }
-
-  /// Scaled values are rounded anew, so a large step widens every class by the floor.
-  static void move(ColorSpace space, const Color& gains, const Floor& floor,
-                   Gaussians<3>& classes) {
-    const double rounding = std::min(1.0, 10 * (gains - Color::Ones()).cwiseAbs().maxCoeff());
-    for (Gaussian<3>& gaussian : classes) {
-      relight(space, gains, gaussian);
-      for (Index c = 0; c < floor.blur.size(); ++c) {
-        gaussian.covariance(c, c) += rounding * floor.blur[c];
-      }
+/// Moves the classes by the gains. Scaled values are rounded again, so a step of 10% or more also
+/// adds the quantization variance once more.
+inline void apply_gains(ColorSpace space, const Color& gains, const CovarianceFloor& floor,
+                        Gaussians<3>& classes) {
+  const double rounding = std::min(1.0, 10 * (gains - Color::Ones()).cwiseAbs().maxCoeff());
+  for (Gaussian<3>& gaussian : classes) {
+    relight(space, gains, gaussian);
+    for (Index c = 0; c < floor.quantization_variance.size(); ++c) {
+      gaussian.covariance(c, c) += rounding * floor.quantization_variance[c];
     }
   }
+}
+
+class GainEstimator {
+ public:
+  /// The gains from the reference frame to this one. They are all 1 unless the classes, moved by
+  /// them, explain the frame better, which tells a change of light from a new scene.
+  Color estimate(const PixelSource& frame, ColorSpace space, ColorLearner& learner,
+                 const Gaussians<3>& classes) {
+    latest_.measure(frame);
+    if (classes.empty() || latest_.empty() || reference_.empty()) return Color::Ones();
+    Color gains = latest_.gains_since(reference_);
+    if (gains == Color::Ones()) return gains;
+    moved_ = classes;
+    const auto& unmoved = learner.pack(moved_);
+    // No pixel counts as more than this many nats below the heaviest class's peak.
+    constexpr double outlying = 15;
+    // The moved classes must gain this many nats per pixel.
+    constexpr double noticeable = 0.01;
+    const double least = unmoved.offset * ln_2 - outlying;
+    const double unmoved_score = latest_.score(unmoved, least);
+    apply_gains(space, gains, learner.floor(), moved_);
+    return latest_.score(learner.pack(moved_), least) > unmoved_score + noticeable ? gains
+                                                                                   : Color::Ones();
+  }
+
+  /// Makes the frame last given to `estimate` the reference, once the classes have been fitted to
+  /// it.
+  void set_reference() { std::swap(reference_, latest_); }
 
   void reserve(int components) {
     moved_.reserve(components);
-    now_.reserve(components);
-    fitted_.reserve(components);
+    latest_.reserve(components);
+    reference_.reserve(components);
   }
 
  private:
-  Glance now_;
-  Glance fitted_;
+  FrameQuantiles latest_;
+  FrameQuantiles reference_;
   Gaussians<3> moved_;
 };
 

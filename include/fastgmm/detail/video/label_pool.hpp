@@ -5,14 +5,14 @@
 #include <bitset>
 #include <cstdint>
 
-#include "fastgmm/detail/em/population.hpp"
-#include "fastgmm/vision/segmentation.hpp"
+#include "fastgmm/detail/search/learner.hpp"
+#include "fastgmm/vision/labels.hpp"
 
 namespace fastgmm::detail {
 
-class LabelBook {
+class LabelPool {
  public:
-  /// Labels go round, so one that was given back returns only after thousands of others.
+  /// Labels are given out in a cycle, so one that was released returns only after thousands.
   Label take() {
     while (in_use_[next_]) next_ = (next_ + 1) % cycle;
     const auto label = static_cast<Label>(next_);
@@ -21,6 +21,7 @@ class LabelBook {
     return label;
   }
 
+  /// Marks a label of a loaded model as in use.
   void claim(Label label) {
     in_use_[label] = true;
     next_ = std::max(next_, (std::size_t{label} + 1) % cycle);
@@ -28,19 +29,22 @@ class LabelBook {
   void release(Label label) { in_use_[label] = false; }
   void bind(std::uint64_t identity, Label label) { entries_.push_back({identity, label}); }
 
+  /// The label of the component with this identity, which gets a new one if it has none.
   Label of(std::uint64_t identity) {
     for (const Entry& entry : entries_) {
       if (entry.identity == identity) return entry.label;
     }
     bind(identity, take());
-    return entries_[entries_.size() - 1].label;
+    return entries_.back().label;
   }
 
-  /// Gives back the labels of the components that are gone.
-  void keep_only(const Buffer<History>& living) {
+  /// Releases the labels of the components that are gone.
+  void keep_only(const Buffer<ComponentState>& living) {
     Index kept = 0;
     for (const Entry& entry : entries_) {
-      const auto is_it = [&](const History& history) { return history.identity == entry.identity; };
+      const auto is_it = [&](const ComponentState& state) {
+        return state.identity == entry.identity;
+      };
       if (std::any_of(living.begin(), living.end(), is_it)) {
         entries_[kept++] = entry;
       } else {
@@ -53,7 +57,7 @@ class LabelBook {
   void reserve(Index components) { entries_.reserve(components); }
 
  private:
-  /// Small enough that a table indexed by label stays cheap.
+  /// The cycle is short enough that a table indexed by label stays cheap.
   static constexpr std::size_t cycle = 3 * std::size_t{component_limit};
 
   struct Entry {

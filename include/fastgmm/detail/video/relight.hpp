@@ -13,8 +13,7 @@ namespace fastgmm::detail {
 using Color = Vector<double, 3>;
 
 /// The inverse of ConvertColors, with full scale at 1.
-template <class Color>
-Color to_rgb(ColorSpace space, const Color& color) {
+inline Color to_rgb(ColorSpace space, const Color& color) {
   if (space == ColorSpace::chromaticity) {
     const Color shares(color(0), color(1), 1 - color(0) - color(1));
     return 3 * std::exp2(color(2)) * shares - Color::Constant(chromaticity_gray);
@@ -34,21 +33,19 @@ Color to_rgb(ColorSpace space, const Color& color) {
   return rgb;
 }
 
-/// Exact in RGB. In the other spaces, the map is taken as linear across the Gaussian.
-template <int Three>  // A template, so that only the files that call it compile it.
-void relight(ColorSpace space, const Color& gains, Gaussian<Three>& gaussian) {
-  using Value = Vector<double, Three>;
-  Matrix<double, Three> slope = Value(gains).asDiagonal();
+/// This is exact in RGB. In the other spaces, the map is linearized by central differences.
+inline void relight(ColorSpace space, const Color& gains, Gaussian<3>& gaussian) {
+  Matrix<double, 3> jacobian = gains.asDiagonal();
   if (space == ColorSpace::rgb) {
     gaussian.mean = gaussian.mean.cwiseProduct(gains);
   } else {
     // Lane 0 is the mean, and the others lie a step to either side of it on each axis.
     alignas(64) float rows[3 * row_stride] = {};
-    const Value step = gaussian.covariance.diagonal().cwiseSqrt() / 2;
+    const Color step = gaussian.covariance.diagonal().cwiseSqrt() / 2;
     for (int lane = 0; lane < 7; ++lane) {
-      Value color = gaussian.mean;
+      Color color = gaussian.mean;
       if (lane > 0) color(lane % 3) += lane <= 3 ? step(lane % 3) : -step(lane % 3);
-      const Value rgb = to_rgb(space, color).cwiseProduct(gains);
+      const Color rgb = to_rgb(space, color).cwiseProduct(gains);
       for (int c = 0; c < 3; ++c) rows[c * row_stride + lane] = static_cast<float>(rgb(c));
     }
     ConvertColors job{rows, 7, 1, space == ColorSpace::lab};
@@ -57,11 +54,11 @@ void relight(ColorSpace space, const Color& gains, Gaussian<Three>& gaussian) {
       const float* row = rows + c * row_stride;
       gaussian.mean(c) = row[0];
       for (int lane = 1; lane <= 3; ++lane) {
-        slope(c, lane % 3) = (row[lane] - row[lane + 3]) / (2 * step(lane % 3));
+        jacobian(c, lane % 3) = (row[lane] - row[lane + 3]) / (2 * step(lane % 3));
       }
     }
   }
-  const Matrix<double, Three> moved = slope * gaussian.covariance * slope.transpose();
+  const Matrix<double, 3> moved = jacobian * gaussian.covariance * jacobian.transpose();
   gaussian.covariance = (moved + moved.transpose()) / 2;
 }
 

@@ -1,109 +1,117 @@
-// The colors of a thing that the user points out.
+// Learns the colors of an object that the user points out.
 #pragma once
 
 #include <algorithm>
-#include <vector>
 
+#include "fastgmm/detail/model/moment_match.hpp"
+#include "fastgmm/detail/pixels/color_learner.hpp"
+#include "fastgmm/detail/pixels/labeler.hpp"
 #include "fastgmm/detail/video/relight.hpp"
-#include "fastgmm/vision/segment.hpp"
 
 namespace fastgmm::detail {
 
-/// A taught component. Its weight is the share of the frame that had its color when it was taught.
-struct Taught {
+/// The Gaussian's weight is the share of the frame that had its color when it was taught.
+struct TaughtColor {
   Label label;
   Gaussian<3> gaussian;
 };
 
-/// A thing looks a little different wherever it goes: brighter or darker, and noisier.
-template <int Three>
-void allow_for_change(ColorSpace space, const Floor& floor, Gaussian<Three>& gaussian) {
+/// Widens a color, since an object looks a little brighter, darker or noisier wherever it goes.
+inline void allow_for_change(ColorSpace space, const CovarianceFloor& floor,
+                             Gaussian<3>& gaussian) {
+  // These standard deviations are a share of the brightness, and a number of quantization steps.
   constexpr double brightness = 0.04;
   constexpr double steps = 1.5;
-  Gaussian<Three> darker = gaussian;
+  Gaussian<3> darker = gaussian;
   relight(space, Color::Constant(1 - brightness), darker);
-  const Vector<double, Three> change = darker.mean - gaussian.mean;
+  const Color change = darker.mean - gaussian.mean;
   gaussian.covariance += change * change.transpose();
-  for (int c = 0; c < 3; ++c) {
-    // Chromaticity's steps are wide already.
-    if (space != ColorSpace::chromaticity) {
-      gaussian.covariance(c, c) += 12 * steps * steps * floor.blur[c];
-    }
-  }
+  // The steps of chromaticity are wide already.
+  if (space == ColorSpace::chromaticity) return;
+  for (int c = 0; c < 3; ++c)
+    gaussian.covariance(c, c) += 12 * steps * steps * floor.quantization_variance[c];
 }
 
-/// Learns the pixels under the mask. A loose mask also holds background, so a color is left out if
-/// it is far less particular to the mask than the most particular one.
-template <class Scalar = float>
-Gaussians<3> learn_thing(const ImageView& frame, const ImageView& mask, SegmentOptions options,
-                         float white) {
+/// 1 where a pixel is off the object or is ignored, and 0 on it.
+inline Image<std::uint8_t> background_of(const ImageView& frame, const ImageView& mask) {
   const Channel marks = ImageAccess::mask_channel(frame, mask);
   const PixelLayout& layout = ImageAccess::layout(frame);
-  Image<std::uint8_t> outside(frame.height(), frame.width());
+  Image<std::uint8_t> background(frame.height(), frame.width());
   for (int y = 0; y < frame.height(); ++y) {
     for (int x = 0; x < frame.width(); ++x) {
       const bool ignored = layout.has_mask() && layout.mask.row(y)[x] != 0;
-      outside(y, x) = marks.row(y)[x] == 0 || ignored ? 1 : 0;
+      background(y, x) = marks.row(y)[x] == 0 || ignored ? 1 : 0;
     }
   }
-  const ImageView thing =
-      frame.ignoring({outside.data(), frame.width(), frame.height(), PixelFormat::mono8});
-  options.learner = SegmentOptions().learner;
-  options.learner.min_gain = 0.1;
-  options.learner.max_components = 8;
-  auto learner = color_learner<Scalar>(options);
-  const auto pixels = PixelSource(thing, options.color_space).in_units(white);
-  learner.supply.resolution = pixels.resolution();
-  if (!learner.fit(Input<Scalar>(pixels), {})) {
-    throw_invalid_argument("the mask marks no usable pixel, but must mark at least one");
-  }
-  auto& bench = learner.bench();
-  ArtifactFinder().mark(bench, PixelSource(frame, options.color_space).in_units(white),
-                        learner.supply.sampler.indices());
-  Gaussians<3> colors;
-  copy_classes(bench.population, colors);
-  for (Gaussian<3>& color : colors) allow_for_change(options.color_space, bench.em.floor, color);
+  return background;
+}
 
-  ColorModel model{options.color_space, {}, {}, {}, white};
-  learner.write(colors, model.mixture);
-  for (int k = 0; k < colors.size(); ++k) model.labels.push_back(static_cast<Label>(k));
-  Image<Label> labels;
-  Labeler().label(learner.executor(), frame, model, taught_reach, labels);
-  std::vector<double> inside(model.labels.size());
-  std::vector<double> anywhere(model.labels.size(), 1);
+/// A loose mask also holds background. A color's precision is the share of its pixels that lie on
+/// the object, and this keeps the colors with at least a third of the best precision.
+inline Gaussians<3> keep_precise(const Gaussians<3>& colors, const Image<Label>& labels,
+                                 const Image<std::uint8_t>& background) {
+  Buffer<double> inside;
+  Buffer<double> anywhere;
+  inside.assign(colors.size(), 0);
+  anywhere.assign(colors.size(), 1);
   for (Index i = 0; i < labels.size(); ++i) {
     const Label label = labels.data()[i];
     if (label == no_label) continue;
     anywhere[label] += 1;
-    inside[label] += outside.data()[i] == 0 ? 1 : 0;
+    inside[label] += background.data()[i] == 0 ? 1 : 0;
   }
-  double most_particular = 0;
-  for (const Label k : model.labels) {
-    most_particular = std::max(most_particular, inside[k] / anywhere[k]);
-  }
+  double best = 0;
+  for (int k = 0; k < colors.size(); ++k) best = std::max(best, inside[k] / anywhere[k]);
   Gaussians<3> kept;
-  for (const Label k : model.labels) {
-    if (inside[k] / anywhere[k] < most_particular / 3) continue;
+  for (int k = 0; k < colors.size(); ++k) {
+    if (inside[k] / anywhere[k] < best / 3) continue;
     kept.push_back(colors[k]);
     kept.back().weight = anywhere[k] / static_cast<double>(labels.size());
   }
   return kept;
 }
 
-/// Removes the classes that had formed on colors now taught.
-template <int Three>
-void give_way(const Gaussians<Three>& colors, Population<Three>& classes) {
+/// The colors of the object under the mask, in units where full scale is `white`.
+inline Gaussians<3> fit_object_colors(const ImageView& frame, const ImageView& mask,
+                                      SegmentOptions options, float white) {
+  const ColorSpace space = options.color_space;
+  const Image<std::uint8_t> background = background_of(frame, mask);
+  const ImageView object =
+      frame.ignoring({background.data(), frame.width(), frame.height(), PixelFormat::mono8});
+  // An object needs only a few broad colors.
+  options.learner = ColorLearnerOptions();
+  options.learner.min_gain = 0.1;
+  options.learner.max_components = 8;
+  ColorLearner learner(options);
+  ColorClasses classes;
+  const PixelSource surroundings = PixelSource(frame, space).in_units(white);
+  if (!learner.learn(PixelSource(object, space).in_units(white), surroundings, classes)
+           .has_points()) {
+    throw_invalid_argument("the mask marks no usable pixel, but must mark at least one");
+  }
+  Gaussians<3> colors;
+  classes.copy_to(colors);
+  for (Gaussian<3>& color : colors) allow_for_change(space, learner.floor(), color);
+
+  Image<Label> labels;
+  Labeler().label(learner.executor(), frame, learner.model_of(colors, space, white), taught_reach,
+                  labels);
+  return keep_precise(colors, labels, background);
+}
+
+/// Removes the classes that had formed on colors that are now taught.
+inline void remove_overlapping(const Gaussians<3>& colors, Population<3>& classes) {
   // A class that is much wider or heavier holds other things too.
-  constexpr double most_extra_area = 3;
+  constexpr double most_extra_log_det = 3;
   constexpr double most_weight_ratio = 3;
-  MergeCost<Three> cost;
-  Whitening<Three> whitening;
-  for (Gaussian<Three> color : colors) {
-    whitening.template compute_regularized<double>(color.covariance);
-    for (Gaussian<Three>& rival : classes.gaussians) {
+  MergeCost<3> cost;
+  Whitening<3> whitening;
+  for (Gaussian<3> color : colors) {
+    whitening.compute_regularized<double>(color.covariance);
+    for (Gaussian<3>& rival : classes.gaussians) {
       const bool inside =
           whitening.squared_distance(rival.mean, color.mean) < taught_reach * taught_reach;
-      if (inside && cost.log_det(rival) < whitening.log_determinant() + most_extra_area &&
+      if (inside && cost.log_det(rival) < whitening.log_determinant() + most_extra_log_det &&
           rival.weight < most_weight_ratio * color.weight) {
         rival.weight = 0;
       }

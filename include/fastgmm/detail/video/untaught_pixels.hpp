@@ -1,3 +1,4 @@
+// A frame without the pixels that surely have a taught color, so that no class forms on them.
 #pragma once
 
 #include <algorithm>
@@ -7,10 +8,9 @@
 
 namespace fastgmm::detail {
 
-/// A frame without the pixels that taught colors surely own, so that no other class forms on them.
 class UntaughtPixels final : public PointSource<float> {
  public:
-  /// Where the work is done. It serves one thread.
+  /// The memory for labeling a tile. It serves one thread.
   struct Scratch {
     ScannedTile<float> tile;
     PackedMixture<float> colors;
@@ -18,8 +18,9 @@ class UntaughtPixels final : public PointSource<float> {
     Packer<float, 3> packer;
   };
 
-  UntaughtPixels(const PixelSource& pixels, const Buffer<Taught>& taught, Scratch& scratch)
+  UntaughtPixels(const PixelSource& pixels, const Buffer<TaughtColor>& taught, Scratch& scratch)
       : PointSource(pixels.size(), 3), pixels_(pixels), scratch_(scratch) {
+    // A pixel within this many standard deviations of a taught color is left out.
     constexpr double core = 3.5;
     scratch.packer.begin(scratch.colors, taught.count(), 3);
     scratch.rules.components.assign(taught.count(),
