@@ -8,8 +8,9 @@ write_basic_package_version_file("${PROJECT_BINARY_DIR}/fastgmmConfigVersion.cma
 install(DIRECTORY include/fastgmm DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(TARGETS fastgmm EXPORT fastgmmTargets)
 install(EXPORT fastgmmTargets NAMESPACE fastgmm:: DESTINATION "${package_dir}")
-install(FILES cmake/fastgmmConfig.cmake cmake/fastgmmDependencies.cmake
-              cmake/fastgmmOptimization.cmake
+install(DIRECTORY cmake/compiled DESTINATION "${package_dir}")
+install(FILES cmake/fastgmmConfig.cmake cmake/fastgmmCompiled.cmake
+              cmake/fastgmmDependencies.cmake cmake/fastgmmOptimization.cmake
               "${PROJECT_BINARY_DIR}/fastgmmConfigVersion.cmake" DESTINATION "${package_dir}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES package.xml DESTINATION "${CMAKE_INSTALL_DATADIR}/fastgmm")

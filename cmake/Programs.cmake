@@ -9,16 +9,17 @@ add_library(fastgmm_program INTERFACE)
 target_link_libraries(fastgmm_program INTERFACE fastgmm::fastgmm)
 target_include_directories(fastgmm_program INTERFACE "${PROJECT_SOURCE_DIR}")
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow
+               $<$<BOOL:${FASTGMM_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_compile_options(fastgmm_compiled PRIVATE ${warnings})
   # Without a build type, use the plain -O2 of a Debian or ROS package.
-  target_compile_options(fastgmm_program INTERFACE
-    -Wall -Wextra -Wpedantic -Wconversion -Wshadow
-    $<$<BOOL:${FASTGMM_WARNINGS_AS_ERRORS}>:-Werror> $<$<CONFIG:>:-O2>)
+  target_compile_options(fastgmm_program INTERFACE ${warnings} $<$<CONFIG:>:-O2>)
 endif()
 
 # Links OpenCV modules one by one. Debian ships OpenCV's own CMake package only with all the
 # modules, which would add about a gigabyte to the first run.
 function(fastgmm_link_opencv target scope)
-  find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4)
+  find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv5 opencv4)
   foreach(module IN LISTS ARGN)
     find_library(OPENCV_${module}_LIBRARY opencv_${module})
     if(NOT OPENCV_INCLUDE_DIR OR NOT OPENCV_${module}_LIBRARY)

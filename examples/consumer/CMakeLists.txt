@@ -12,6 +12,7 @@ else()
   find_package(fastgmm REQUIRED)
 endif()
 
+set(FASTGMM_TARGET fastgmm::compiled CACHE STRING "Or fastgmm::fastgmm, which is header-only")
 add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE fastgmm::fastgmm)
+target_link_libraries(consumer PRIVATE ${FASTGMM_TARGET})
 install(TARGETS consumer)

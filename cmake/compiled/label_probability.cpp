@@ -1,0 +1,3 @@
+// label_probability.
+#include "fastgmm/detail/compiled.hpp"
+#include "fastgmm/detail/pixels/label_probability_impl.hpp"

@@ -1,0 +1,6 @@
+// FastGMM and refine for one type.
+#include "fastgmm/detail/compiled.hpp"
+
+namespace fastgmm {
+FASTGMM_LEARNER_INSTANCES(, float, 3)
+}  // namespace fastgmm

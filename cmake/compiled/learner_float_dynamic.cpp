@@ -1,0 +1,6 @@
+// FastGMM and refine for one type.
+#include "fastgmm/detail/compiled.hpp"
+
+namespace fastgmm {
+FASTGMM_LEARNER_INSTANCES(, float, Eigen::Dynamic)
+}  // namespace fastgmm
