@@ -10,6 +10,7 @@ test_packages=(catch2 nlohmann-json3-dev libopencv-core-dev libopencv-imgproc-de
 bench_packages=(libbenchmark-dev libarmadillo-dev libopenblas-dev libopencv-ml-dev)
 video_packages=(libopencv-videoio-dev libopencv-highgui-dev)
 robot_packages=(libpcl-dev libsensor-msgs-dev)
+colcon_packages=(ament-cmake colcon python3-colcon-{cmake,ros,recursive-crawl})
 
 # Installs the packages that are missing, after saying so. Without apt, it names them.
 require_packages() {
@@ -43,4 +44,10 @@ build() {
   shift 2
   cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >/dev/null
   cmake --build "$folder" --target "$target" --parallel "$(getconf _NPROCESSORS_ONLN)" -- -s >&2
+}
+
+# run_tests FOLDER [JOBS] runs CTest there. It prints what failed or did not run, and the totals.
+run_tests() {
+  (cd "$1" && ctest --output-on-failure --no-tests=error \
+    --parallel "${2:-$(getconf _NPROCESSORS_ONLN)}") | grep -vE '^ +Start +[0-9]+: | Passed +[0-9.]+ sec$'
 }

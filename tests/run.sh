@@ -6,5 +6,4 @@ source "$(dirname "${BASH_SOURCE[0]}")/../cmake/setup.sh"
 
 require_packages "${library_packages[@]}" "${test_packages[@]}"
 build tests all -DFASTGMM_BUILD_TESTS=ON "$@"
-cd "$root/build/tests"
-ctest --output-on-failure --no-tests=error --parallel "$(getconf _NPROCESSORS_ONLN)"
+run_tests "$root/build/tests"
