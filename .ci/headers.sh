@@ -2,6 +2,7 @@
 # Every header compiles alone, and all of them in two files of one program, built with different
 # flags. JOBS limits how many cores it uses.
 set -euo pipefail
+shopt -s failglob
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

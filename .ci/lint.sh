@@ -1,23 +1,29 @@
 #!/usr/bin/env bash
-# Runs the linters on all the code, and compiles it with strict warnings: all of it with Clang, and
-# the programs, which include the benchmarks, with g++.
+# Runs the linters, which include Clang's warnings, on all the code. It also compiles the programs
+# with g++, since no other check builds the benchmarks and the fuzzers.
 # Most of the time goes into Eigen, OpenCV and the learner, so the files are joined into three units.
 set -euo pipefail
+shopt -s failglob
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 work=$PWD/build/lint
 mkdir -p "$work"
 
-git ls-files -z '*.hpp' '*.cpp' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.hpp' '*.cpp' '*.cu' | xargs -0 clang-format --dry-run --Werror
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
 git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 100
 git ls-files -z '*.py' |
   xargs -0 /usr/bin/python3 -m mypy --strict --follow-imports skip --ignore-missing-imports --cache-dir /dev/null
 .ci/layering.sh
+.ci/documentation.py
 
 include() { printf '#include "%s"\n' "$@"; }
 
-include tests/detail/{support,simd,kernel,paper}/*.cpp tests/{model,learn,baselines}/*.cpp tests/support/allocations.cpp >"$work/points.cpp"
-include tests/detail/{pixels,regions}/*.cpp tests/{vision,limits,interop,interop/robot,examples}/*.cpp >"$work/images.cpp"
+# The tests are split as in tests/CMakeLists.txt, so that their file-local names do not collide.
+images='^tests/(detail/(imgproc|pixels|video|regions|io)|vision|interop|limits|examples)/'
+mapfile -t point_tests < <(git ls-files 'tests/*_test.cpp' | grep -vE "$images")
+mapfile -t image_tests < <(git ls-files 'tests/*_test.cpp' | grep -E "$images")
+include "${point_tests[@]}" tests/support/allocations.cpp >"$work/points.cpp"
+include "${image_tests[@]}" >"$work/images.cpp"
 programs=(examples/*.cpp examples/consumer/*.cpp bench/*.cpp tests/fuzz/*.cpp)
 {
   include bench/support/*.cpp examples/common/*.cpp
@@ -38,13 +44,9 @@ mkdir -p "$work/fuzzer_headers" && cp -r "$(clang++ -print-resource-dir)/include
 for folder in /usr/include/{eigen3,opencv4,pcl-*}; do flags+=(-isystem "$folder"); done
 
 tidy() { clang-tidy --quiet --config-file=.clang-tidy "$work/$1.cpp" -- "${flags[@]}"; }
-compile() { "$1" "${flags[@]}" -c "$work/$2.cpp" -o "$work/$2.$1.o"; }
 
-(tidy programs && compile g++ programs) &
+(tidy programs && g++ "${flags[@]}" -c "$work/programs.cpp" -o "$work/programs.o") &
 programs_job=$!
-compile clang++ programs
 tidy points
 tidy images
-compile clang++ images
-compile clang++ points
 wait "$programs_job"
