@@ -1,3 +1,3 @@
-// label_probability.
+// The definitions of label_probability.
 #include "fastgmm/detail/compiled.hpp"
 #include "fastgmm/detail/pixels/label_probability_impl.hpp"

@@ -1,0 +1,3 @@
+// The definitions of segment.
+#include "fastgmm/detail/compiled.hpp"
+#include "fastgmm/detail/pixels/segment_impl.hpp"
