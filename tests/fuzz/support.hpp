@@ -1,3 +1,4 @@
+// Assertions and input generators that the fuzzers share.
 #pragma once
 
 #include <fuzzer/FuzzedDataProvider.h>
@@ -27,10 +28,11 @@ void may_refuse(const Work& work) {
   }
 }
 
-/// Mostly small, so that layouts are often valid, and sometimes anything, so that products wrap.
+/// The size is mostly small, so that layouts are often valid, and sometimes huge, so that products
+/// overflow.
 inline std::uint32_t any_size(FuzzedDataProvider& input) {
-  const auto small = input.ConsumeIntegral<std::uint8_t>();
-  return small < 240 ? small : input.ConsumeIntegral<std::uint32_t>();
+  const auto byte = input.ConsumeIntegral<std::uint8_t>();
+  return byte < 240 ? byte : input.ConsumeIntegral<std::uint32_t>();
 }
 
 }  // namespace fuzz

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "fastgmm/model/scores.hpp"
 #include "fastgmm/vision/segmenter.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch.hpp"
@@ -45,6 +46,17 @@ TEST_CASE("A saved mixture comes back with the same bits", "[json]") {
   CHECK(difference(parse_mixture<float, 3>(serialize(narrow)), narrow) == 0);
   CHECK(difference(parse_mixture<float, 3>(serialize(wide)), wide.cast<float>()) == 0);
   CHECK(difference(parse(serialize(narrow)), narrow.cast<double>()) == 0);
+}
+
+TEST_CASE("A loaded mixture is scored by the structure that it was saved with", "[json]") {
+  const auto [structure, last_variance] = GENERATE(
+      table<Covariance, double>({{Covariance::spherical, 0.1}, {Covariance::diagonal, 0.7}}));
+  const Mixture<double, 3> original{
+      {1, {1, 2, 3}, Eigen::Vector3d(0.1, 0.1, last_variance).asDiagonal()}};
+  const auto loaded = parse_mixture<float, 3>(serialize(original));
+  const Eigen::Matrix3f points = Eigen::Matrix3f::Identity();
+  CHECK(bic(loaded, points) == bic(loaded, points, structure));
+  CHECK(bic(loaded, points) < bic(loaded, points, Covariance::full));
 }
 
 TEST_CASE("Files of version 1 load, and are written again as they were", "[json]") {
@@ -145,9 +157,9 @@ TEST_CASE("A save that fails part way leaves the old file, and nothing else", "[
   // A limit on the size of files acts as a full disk.
   rlimit usual{};
   getrlimit(RLIMIT_FSIZE, &usual);
-  const rlimit small{100, usual.rlim_max};
+  const rlimit tiny{100, usual.rlim_max};
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-  setrlimit(RLIMIT_FSIZE, &small);
+  setrlimit(RLIMIT_FSIZE, &tiny);
   std::string message;
   try {
     save(path, model);

@@ -1,5 +1,5 @@
-// Input past each limit in docs/reference.md and docs/saving.md. Under the cap, a check that came
-// after the work would throw std::bad_alloc, and so name no cause.
+// Passes input beyond each limit in docs/reference.md and docs/saving.md. Under a memory cap, a
+// check that came after the work would throw std::bad_alloc instead of naming the cause.
 #include <climits>
 
 #include "fastgmm/fastgmm.hpp"
@@ -17,7 +17,7 @@ using support::names;
 using Learner = FastGMM<float, 3>;
 using Wide = Mixture<double, Eigen::Dynamic>;
 
-/// Stands for memory that a refused view never reads.
+/// This stands in for the memory of a view that is refused, and so never read.
 constexpr float unread = 0;
 constexpr Intrinsics intrinsics{500, 500, 0, 0};
 
@@ -37,12 +37,16 @@ std::string repeated(const std::string& text, int times) {
   return all;
 }
 
-TEST_CASE("The largest image is accepted, and outgrows the cap", "[limits]") {
+TEST_CASE("The largest image is accepted, and needs more memory than the cap allows", "[limits]") {
   const ColorModel model{ColorSpace::rgb, {}, {}, {}, 0};
   const MemoryCap cap;
   const ImageView largest(&unread, image_side_limit, 4096, PixelFormat::mono8);
   CHECK(Index{largest.width()} * largest.height() == image_pixel_limit);
-  if (cap.holds()) CHECK_THROWS_AS(segment(largest, model), std::bad_alloc);
+  if (cap.exemption() == nullptr) {
+    CHECK_THROWS_AS(segment(largest, model), std::bad_alloc);
+  } else {
+    WARN("SKIPPED: the tests of limits run without a memory cap, as " << cap.exemption());
+  }
 }
 
 TEST_CASE("Too many axes are refused", "[limits]") {

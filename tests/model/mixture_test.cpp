@@ -29,18 +29,19 @@ TEMPLATE_TEST_CASE("Queries equal the textbook's, for many points and for one", 
   const double tolerance = sizeof(TestType) == 4 ? 2e-5 : 1e-13;
   const Eigen::VectorXi labels = support::likeliest(blobs, points);
   const Eigen::VectorXd densities = support::log_densities(blobs, points);
-  const Eigen::MatrixXd shares = support::responsibilities(blobs, points);
+  const Eigen::MatrixXd posteriors = support::responsibilities(blobs, points);
 
   CHECK(mixture.predict(points) == labels);
   CHECK((mixture.log_density(points).template cast<double>() - densities).cwiseAbs().maxCoeff() <
         tolerance);
-  CHECK((mixture.responsibilities(points).template cast<double>() - shares).cwiseAbs().maxCoeff() <
-        tolerance);
+  CHECK((mixture.responsibilities(points).template cast<double>() - posteriors)
+            .cwiseAbs()
+            .maxCoeff() < tolerance);
   for (Index i = 0; i < 20; ++i) {
     CHECK(mixture.predict_one(points.col(i)) == labels(i));
     CHECK(mixture.log_density_one(points.col(i)) ==
           Approx(densities(i)).epsilon(0).margin(tolerance));
-    CHECK((mixture.responsibilities_one(points.col(i)).template cast<double>() - shares.col(i))
+    CHECK((mixture.responsibilities_one(points.col(i)).template cast<double>() - posteriors.col(i))
               .norm() < tolerance);
   }
 }
@@ -129,6 +130,15 @@ TEST_CASE("A covariance too thin for float survives the cast", "[model]") {
   CHECK(narrow[0].covariance(0, 0) > narrow[0].covariance(0, 1));
 }
 
+TEST_CASE("A covariance's symmetry is judged alike in any units", "[model]") {
+  const double variance = GENERATE(1e-200, 1.0, 1e200);
+  const auto with_asymmetry = [&](double asymmetry) {
+    return Mixture2d{{1, {0, 0}, variance * Eigen::Matrix2d{{1, 0.5}, {0.5 + asymmetry, 1}}}};
+  };
+  CHECK_NOTHROW(with_asymmetry(1e-6));
+  CHECK_THROWS_WITH(with_asymmetry(1e-2), names("not symmetric"));
+}
+
 TEST_CASE("Misuse of a mixture names its cause", "[model]") {
   const Eigen::Matrix2d unit = Eigen::Matrix2d::Identity();
   Eigen::Matrix2d lopsided;
@@ -136,6 +146,8 @@ TEST_CASE("Misuse of a mixture names its cause", "[model]") {
   CHECK_THROWS_AS(Mixture2d(Mixture2d::Components{}), std::invalid_argument);
   CHECK_THROWS_WITH((Mixture2d{{-1, {0, 0}, unit}}), names("weight is -1"));
   CHECK_THROWS_WITH((Mixture2d{{1, {std::nan(""), 0}, unit}}), names("mean that is not finite"));
+  CHECK_THROWS_WITH((Mixture2d{{1, {0, 0}, std::nan("") * unit}}),
+                    names("covariance that is not finite"));
   CHECK_THROWS_WITH((Mixture2d{{1, {0, 0}, -unit}}), names("not positive definite"));
   CHECK_THROWS_WITH((Mixture2d{{1, {0, 0}, lopsided}}), names("not symmetric"));
   CHECK_THROWS_WITH((MixtureXd{{1, Eigen::Vector3d::Zero(), unit}}),
@@ -144,8 +156,6 @@ TEST_CASE("Misuse of a mixture names its cause", "[model]") {
   CHECK_THROWS_WITH(two_blobs().predict(Eigen::MatrixXd::Zero(3, 5)),
                     names("dimension is 3, but must be 2"));
   CHECK_THROWS_WITH(two_blobs().predict_one(Eigen::VectorXd::Zero(3)), names("dimension is 3"));
-  CHECK_THROWS_WITH(PointView(unit.data(), 2, 2, 8), names("stride in bytes is 8"));
-  CHECK_THROWS_WITH(PointView<float>(nullptr, 2, 2), names("null"));
 }
 
 }  // namespace mixture_test

@@ -1,8 +1,9 @@
+// Counts heap allocations, by replacing operator new.
 #pragma once
 
 namespace support {
 
-/// The calls of operator new so far.
+/// Returns the number of calls of operator new so far.
 long allocations();
 
 }  // namespace support

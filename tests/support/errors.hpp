@@ -1,3 +1,4 @@
+// Accumulates the largest error of a comparison.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,5 @@
-// Tests use a dynamic dimension where they can, as each other learner costs seconds to compile.
+// Shorthands for fitting. They use a dynamic dimension, since every further instantiation of the
+// learner takes seconds to compile.
 #pragma once
 
 #include "fastgmm/learn/fast_gmm.hpp"
@@ -18,7 +19,7 @@ AnyMixture<Scalar> fit(const Eigen::MatrixXd& points, const fastgmm::Options& op
   return gmm.mixture();
 }
 
-/// 3,000 points in three dimensions, well apart.
+/// Draws 3,000 points in three dimensions from four well-separated Gaussians.
 inline Drawn four_groups(std::uint64_t seed = 1) {
   Random random(seed);
   return draw(random, random_blobs(random, 4, 3, 8), 3000);

@@ -1,4 +1,4 @@
-// Connected pixels, found the plain way.
+// The reference for connected components: a plain flood fill.
 #pragma once
 
 #include <limits>

@@ -1,3 +1,4 @@
+// The SIMD levels on which a test runs vector code.
 #pragma once
 
 #include <vector>
@@ -6,7 +7,7 @@
 
 namespace support {
 
-/// Every vector path that this machine has.
+/// Returns every level that this machine has, from the scalar one up.
 inline std::vector<fastgmm::detail::SimdLevel> paths() {
   std::vector<fastgmm::detail::SimdLevel> all;
   for (int path = 0; path <= static_cast<int>(fastgmm::detail::widest_simd()); ++path) {

@@ -1,3 +1,4 @@
+// A temporary folder for the files of one test.
 #pragma once
 
 #include <filesystem>

@@ -15,7 +15,7 @@ struct Tabletop {
   fastgmm::Image<std::uint16_t> millimeters;
   fastgmm::Image<std::uint8_t> faces;
 
-  /// `noise` is the standard deviation of the depth at 1 m, in meters. It grows with the square.
+  /// `noise` is the standard deviation of the depth at 1 m, in meters. It grows with depth squared.
   explicit Tabletop(double noise = 0.0015, int columns = 640, int rows = 480)
       : width(columns),
         height(rows),
@@ -66,7 +66,7 @@ struct Tabletop {
   }
 };
 
-/// The overlap of a mask and the label that fits it best.
+/// Returns the overlap of a mask and the label that fits it best.
 template <class Value>
 double best_overlap(const fastgmm::Image<Value>& labels, const fastgmm::Image<std::uint8_t>& mask) {
   double best = 0;

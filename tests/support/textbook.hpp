@@ -54,12 +54,12 @@ inline Blobs textbook_em(Blobs blobs, const Eigen::MatrixXd& points, int iterati
     const Eigen::MatrixXd table = responsibilities(blobs, points);
     Eigen::Index k = 0;
     for (Blob& blob : blobs) {
-      const Eigen::VectorXd share = table.row(k++);
-      blob.weight = share.mean();
-      blob.mean = points.lazyProduct(share) / share.sum();
+      const Eigen::VectorXd responsibility = table.row(k++);
+      blob.weight = responsibility.mean();
+      blob.mean = points.lazyProduct(responsibility) / responsibility.sum();
       const Eigen::MatrixXd centered = points.colwise() - blob.mean;
-      const Eigen::MatrixXd weighted = centered * share.asDiagonal();
-      blob.covariance = weighted.lazyProduct(centered.transpose()) / share.sum();
+      const Eigen::MatrixXd weighted = centered * responsibility.asDiagonal();
+      blob.covariance = weighted.lazyProduct(centered.transpose()) / responsibility.sum();
     }
   }
   return blobs;

@@ -34,31 +34,32 @@ void compare_with_textbook(int dim, int size, int count, double separation = 1.5
   }
 }
 
-TEMPLATE_TEST_CASE("Every path equals textbook EM at any dimension", "[kernel]", float, double) {
+TEMPLATE_TEST_CASE("Every SIMD level equals textbook EM at any dimension", "[kernel]", float,
+                   double) {
   for (const int dim : {1, 2, 3, 4, 5, 6, 7, 8, 13}) {
     compare_with_textbook<TestType, Eigen::Dynamic>(dim, 3, 700);
   }
 }
 
-TEMPLATE_TEST_CASE("Leaving out the points that have no share changes nothing", "[kernel]", float,
-                   double) {
+TEMPLATE_TEST_CASE("Dropping the points where a responsibility is zero changes nothing", "[kernel]",
+                   float, double) {
   compare_with_textbook<TestType, Eigen::Dynamic>(21, 7, 1300, 14);
 }
 
-TEST_CASE("Every path equals textbook EM at a fixed dimension", "[kernel]") {
+TEST_CASE("Every SIMD level equals textbook EM at a fixed dimension", "[kernel]") {
   compare_with_textbook<float, 3>(3, 5, 1500);
   compare_with_textbook<double, 2>(2, 5, 1500);
   compare_with_textbook<float, 5>(5, 2, 600);
 }
 
-TEST_CASE("Every path handles counts around the size of a vector and of a tile", "[kernel]") {
+TEST_CASE("Every SIMD level handles counts around the size of a vector and of a tile", "[kernel]") {
   for (const int count : {15, 16, 17, 31, 33, 255, 256, 257, 1025}) {
     compare_with_textbook<float, 3>(3, 1, count);
     compare_with_textbook<double, 2>(2, 2, count + 16, 0.5);
   }
 }
 
-TEST_CASE("Skipping the components that cannot reach a tile changes nothing", "[kernel]") {
+TEST_CASE("Culling the components that are negligible in a tile changes nothing", "[kernel]") {
   compare_with_textbook<float, 3>(3, 70, 9000, 4);
   compare_with_textbook<double, 2>(2, 70, 9000, 4);
 }
