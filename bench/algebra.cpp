@@ -1,4 +1,4 @@
-// The algebra, the distance, saving and loading, and reading points through each view.
+// Times the algebra, the distance, saving and loading, and reading points through each view.
 // Usage: bench/run.sh algebra
 #include <Eigen/Geometry>
 #include <filesystem>
@@ -29,7 +29,7 @@ Eigen::Matrix3Xf points_of(const Mixture& mixture, int count) {
   return support::draw(random, support::to_blobs(mixture), count).points.cast<float>();
 }
 
-/// With a `count` of points, it also shows the time for each.
+/// Registers a benchmark. With a `count` of points, it also reports the time per point.
 template <class Work>
 void add(const std::string& name, Work work, int count = 0) {
   const auto body = [work, count](benchmark::State& state) mutable {
@@ -69,7 +69,7 @@ void add_algebra(int size) {
   add("normalized_l2_distance" + k, [=] { return normalized_l2_distance(a, b); });
 }
 
-/// What a user would write with Eigen alone.
+/// The baselines are what a user would write with Eigen alone.
 void add_baselines(int size) {
   const std::string k = "/K=" + std::to_string(size);
   const Mixture a = any_mixture(size, 1);
@@ -119,7 +119,7 @@ support::CloudMessage cloud_message(const Eigen::Matrix3Xf& points, std::uint32_
   return cloud;
 }
 
-/// Each labels a whole scan or frame with few components, so that reading it weighs the most.
+/// Each benchmark labels a whole scan or frame with few components, so that reading dominates.
 void add_views() {
   const Mixture mixture = any_mixture(4, 1);
   const Eigen::Matrix3Xf points = points_of(mixture, scan_size);

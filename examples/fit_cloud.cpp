@@ -1,4 +1,5 @@
 // Models a point cloud or a depth image, and writes the model, a colored cloud and a picture.
+#include <algorithm>
 #include <cstdio>
 
 #include "examples/common/cloud_files.hpp"
@@ -23,17 +24,17 @@ struct Arguments {
   fastgmm::Options options;
 };
 
-/// Only the outputs need a copy: the library reads the source in place.
+/// Copies the points for the picture and the colored cloud. The fit reads the source in place.
 template <class Scalar>
 examples::CloudPoints<Scalar> copy_points(const fastgmm::PointSource<Scalar>& source) {
-  using fastgmm::detail::row_stride;
-  using fastgmm::detail::tile_points;
+  using Source = fastgmm::PointSource<Scalar>;
   examples::CloudPoints<Scalar> points(3, source.size());
-  Eigen::Matrix<Scalar, 3, row_stride, Eigen::RowMajor> tile;
-  for (Index first = 0; first < source.size(); first += tile_points) {
-    const auto count = static_cast<int>(std::min<Index>(tile_points, source.size() - first));
-    source.decode(first, count, tile.data());
-    points.middleCols(first, count) = tile.leftCols(count);
+  Eigen::Matrix<Scalar, 3, Source::row_stride, Eigen::RowMajor> batch;
+  for (Index first = 0; first < source.size(); first += Source::max_batch_size) {
+    const auto count =
+        static_cast<int>(std::min<Index>(Source::max_batch_size, source.size() - first));
+    source.decode(first, count, batch.data());
+    points.middleCols(first, count) = batch.leftCols(count);
   }
   return points;
 }

@@ -24,7 +24,7 @@ void write_labels(const examples::Path& path, const fastgmm::Image<Value>& label
                   std::size_t count) {
   if (path.empty()) return;
   if (count > fastgmm::no_label) throw std::runtime_error("--labels holds at most 65,535 labels");
-  // no_region becomes no_label.
+  // Narrowing to 16 bits turns no_region into no_label.
   examples::write_image(path,
                         fastgmm::to_mat<fastgmm::Label>(labels.template cast<fastgmm::Label>()));
 }
@@ -88,7 +88,7 @@ int main(int argc, char** argv) {
                  "The picture to write; by default NAME_segmented.png, here");
   app.add_option("--labels", arguments.labels, "Also write each pixel's label, as a 16-bit PNG");
   auto* regions = arguments.add_to(app);
-  // A loaded model labels the photo as it is.
+  // A loaded model is applied without further learning.
   app.get_option("--load")->excludes("--min-gain", "--max-classes");
   auto* depth =
       app.add_option("--depth", arguments.depth_file, "A depth image, registered to the photo");

@@ -33,7 +33,7 @@ fastgmm::Label teach(fastgmm::Segmenter& segmenter, const cv::Mat& frame, const 
   return segmenter.teach(fastgmm::image_view(frame), fastgmm::image_view(mask));
 }
 
-/// The classes in their mean colors, and taught things in magenta.
+/// Paints the classes in their mean colors, and the taught objects in magenta.
 cv::Mat draw(const Arguments& arguments, const fastgmm::Segmentation& result,
              const fastgmm::ImageView& frame) {
   cv::Mat picture = arguments.draw(result.labels, frame);
@@ -106,7 +106,7 @@ int main(int argc, char** argv) {
       "segment_video");
   auto* source = app.add_option_group("source")->require_option(1);
   source->add_option("input", arguments.input, "A video file, or a folder of frames");
-  // OpenCV takes the hundreds as the number of a backend.
+  // OpenCV reads the hundreds of a camera's index as the number of a backend.
   source->add_option("--camera", arguments.camera, "A camera's number, such as 0")
       ->check(CLI::Range(0, 99));
   app.add_option("-o,--output", arguments.output,

@@ -14,7 +14,8 @@
 namespace examples {
 namespace {
 
-/// PCL reads "1,5" as 1, takes a word or a short row as zeros, and drops extra rows.
+/// Text files need checking, because PCL reads "1,5" as 1, takes a word or a short row as zeros,
+/// and drops extra rows.
 void require_numbers(const Path& path, const pcl::PCLPointCloud2& cloud, std::streamoff body) {
   std::size_t expected = 0;
   for (const auto& field : cloud.fields) expected += field.count;

@@ -1,4 +1,4 @@
-// PCD and PLY files, through PCL. Failures are std::runtime_error, in one line.
+// Reads and writes PCD and PLY files with PCL. A failure throws a one-line std::runtime_error.
 #pragma once
 
 #include <pcl/PCLPointCloud2.h>
@@ -7,7 +7,7 @@
 
 namespace examples {
 
-/// Whether the extension is .pcd or .ply, in any case.
+/// Returns whether the extension is .pcd or .ply, in upper or lower case.
 bool is_cloud_file(const Path& path);
 
 /// Every field keeps the file's own type.

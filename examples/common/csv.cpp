@@ -27,7 +27,7 @@ std::optional<double> to_number(std::string_view cell) {
   return value;
 }
 
-/// From the last row, since a header may hold any character.
+/// Infers the delimiter from the last row, since a header may hold any character.
 char delimiter_of(std::string_view text) {
   text = text.substr(0, text.find_last_not_of(",;\t\r\n \"") + 1);
   text.remove_prefix(text.find_last_of("\r\n") + 1);
@@ -134,7 +134,7 @@ class Reader {
 
   const Path& path_;
   std::vector<std::size_t> columns_;
-  /// Of the first row, where all columns are read.
+  /// The number of cells in the first row, or 0 if only chosen columns are read.
   std::size_t width_ = 0;
   csv_parser parser_{};
   std::vector<std::string> cells_;

@@ -1,3 +1,4 @@
+// Reads a table of numbers from a CSV file.
 #pragma once
 
 #include <filesystem>
@@ -7,14 +8,15 @@
 namespace examples {
 
 struct Table {
-  /// From the header, or "column 1" and so on.
+  /// The columns' names come from the header. Without one, they are "column 1" and so on.
   std::vector<std::string> names;
-  /// Row after row.
+  /// The values are in row-major order.
   std::vector<double> values;
 };
 
-/// Numbers between commas, semicolons or tabs, perhaps under a header. Empty rows are passed over.
-/// `columns` count from 1; without any, all are read. A failure names its line.
+/// Reads numbers that are separated by commas, semicolons or tabs, with an optional header. Empty
+/// rows are skipped. `columns` count from 1, and an empty list reads them all. An error names its
+/// line.
 Table read_csv(const std::filesystem::path& path, const std::vector<int>& columns);
 
 }  // namespace examples

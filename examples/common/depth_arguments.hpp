@@ -1,4 +1,4 @@
-// The arguments that turn a depth image into points.
+// The command-line arguments that turn a depth image into points.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -13,7 +13,7 @@ struct DepthArguments {
   std::vector<double> intrinsics;
   std::optional<double> unit;
 
-  /// Returns the --intrinsics option.
+  /// Adds the arguments to the parser, and returns the --intrinsics option.
   CLI::Option* add_to(CLI::App& app) {
     auto* option = app.add_option("--intrinsics", intrinsics, "FX,FY,CX,CY of the depth, in pixels")
                        ->expected(4)

@@ -83,7 +83,7 @@ QuietCodecs::~QuietCodecs() {
 }
 
 cv::Mat read_image(const Path& path) {
-  // No one mode of imread both keeps alpha and applies the EXIF rotation.
+  // No single mode of imread both keeps alpha and applies the EXIF rotation.
   const cv::Mat stored = decode(path, cv::IMREAD_UNCHANGED);
   if (stored.channels() == 4) return over_white(stored);
   return decode(path, cv::IMREAD_COLOR | cv::IMREAD_ANYDEPTH);

@@ -1,4 +1,4 @@
-// Reading and writing the examples' files. Failures are std::runtime_error, in one line.
+// Reads and writes the examples' files. A failure throws a one-line std::runtime_error.
 #pragma once
 
 #include <filesystem>
@@ -13,29 +13,29 @@ using Path = std::filesystem::path;
 /// Throws "cannot ACTION 'PATH': CAUSE".
 [[noreturn]] void fail(const std::string& action, const Path& path, const std::string& cause);
 
-/// In lower case, with its dot.
+/// Returns the extension in lower case, with its dot.
 std::string extension_of(const Path& path);
 
 void require_readable(const Path& path);
 
-/// Refuses, before any work, an extension that `write_image` does not know.
+/// Throws if `write_image` does not know the extension, so that a program can fail before its work.
 void require_image_name(const Path& path);
 
-/// Upright, and over white where it is transparent. BGR, at the file's depth, with no gamma or
-/// color profile applied.
+/// Reads BGR at the file's bit depth, with the EXIF rotation applied and white behind transparency.
+/// No gamma or color profile is applied.
 cv::Mat read_image(const Path& path);
 
-/// With the values and channels that the file stores.
+/// Reads the values and the channels exactly as the file stores them.
 cv::Mat read_depth(const Path& path);
 
 /// The extension chooses the format.
 void write_image(const Path& path, const cv::Mat& image);
 
-/// Refuses an output that is also an input or another output, or that has no folder to go in.
-/// Empty paths are passed over.
+/// Throws if an output is also an input or another output, or has no folder to go in. Empty paths
+/// are ignored.
 void require_safe_outputs(const std::vector<Path>& inputs, const std::vector<Path>& outputs);
 
-/// Codecs print their own complaints. While this lives they go nowhere, so an error is one line.
+/// Discards the messages that codecs print while it lives, so that an error stays one line.
 class QuietCodecs {
  public:
   QuietCodecs();

@@ -13,7 +13,7 @@ Axis axis_of(const NamedPoints& data, int i) {
   return Axis::around(*(data.names.begin() + i), data.points.row(i));
 }
 
-/// On the first two axes. Points of one axis are spread out by their order.
+/// Plots the first two axes. One-dimensional points are spread out by their index.
 cv::Mat plot_points(const NamedPoints& data, const AnyMixture& mixture) {
   const bool flat = mixture.dim() == 1;
   const auto count = static_cast<double>(data.points.cols());
@@ -33,7 +33,7 @@ cv::Mat plot_points(const NamedPoints& data, const AnyMixture& mixture) {
   return plot.image();
 }
 
-/// The centers of a plot's pixels along an axis.
+/// Returns the centers of a plot's pixels along an axis.
 Eigen::RowVectorXd pixel_values(const Axis& axis) {
   return Eigen::RowVectorXd::LinSpaced(Plot::side, axis.at(0.5 / Plot::side),
                                        axis.at(1 - 0.5 / Plot::side));

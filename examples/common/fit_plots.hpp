@@ -1,4 +1,4 @@
-// The plots of a fit.
+// Plots a fit, for the fit_points example.
 #pragma once
 
 #include <opencv2/core.hpp>
@@ -15,11 +15,11 @@ using AnyMixture = fastgmm::Mixture<double, Eigen::Dynamic>;
 struct NamedPoints {
   std::vector<std::string> names;
   Eigen::MatrixXd points;
-  /// Empty unless the points were generated.
+  /// The mixture that generated the points. It is empty if they came from a file.
   AnyMixture truth;
 };
 
-/// Side by side: the points with the components, the density, and any history of the likelihood.
+/// Plots the points with the components, the density, and the likelihood's history, side by side.
 cv::Mat plot_fit(const NamedPoints& data, const AnyMixture& mixture,
                  const std::vector<fastgmm::Progress>& history);
 

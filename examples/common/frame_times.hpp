@@ -1,3 +1,4 @@
+// The median and the worst of the times that the frames of a video took.
 #pragma once
 
 #include <cmath>
@@ -5,7 +6,7 @@
 
 namespace examples {
 
-/// In milliseconds, to a hundredth, so that its memory does not grow with the number of frames.
+/// A histogram with bins of 0.01 ms, so that its memory does not grow with the number of frames.
 class FrameTimes {
  public:
   void add(double milliseconds) {

@@ -1,4 +1,5 @@
-// The frames of a camera, a video or a folder. Failures are std::runtime_error, in one line.
+// Reads the frames of a camera, a video or a folder. A failure throws a one-line
+// std::runtime_error.
 #pragma once
 
 #include <opencv2/videoio.hpp>
@@ -11,13 +12,13 @@ namespace examples {
 class Frames {
  public:
   explicit Frames(int camera);
-  /// A video file, or a folder whose images are read in the natural order of their names.
+  /// Opens a video file, or a folder whose images are read in the natural order of their names.
   explicit Frames(const Path& path);
 
   bool read(cv::Mat& frame);
-  /// 0 if it is not known.
+  /// Returns the number of frames, or 0 if it is not known.
   int count() const;
-  /// Frames a second.
+  /// Returns the frames per second.
   double rate() const;
 
  private:

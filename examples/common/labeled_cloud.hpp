@@ -1,4 +1,4 @@
-// Labeled points as a colored cloud, and as a picture.
+// Turns labeled points into a colored cloud, and into a picture.
 #pragma once
 
 #include <pcl/PCLPointCloud2.h>
@@ -16,7 +16,7 @@ namespace examples {
 template <class Scalar>
 using CloudPoints = fastgmm::Matrix<Scalar, 3, Eigen::Dynamic>;
 
-/// The points that have a label, each with that label and its color.
+/// Returns the points that have a label, each with that label and its color.
 template <class Scalar>
 pcl::PCLPointCloud2 colored_cloud(const CloudPoints<Scalar>& points,
                                   const fastgmm::Vector<int>& labels) {
@@ -46,7 +46,7 @@ pcl::PCLPointCloud2 colored_cloud(const CloudPoints<Scalar>& points,
   return cloud;
 }
 
-/// The order of drawing in which near points hide far ones.
+/// Returns the order of drawing in which near points hide far ones.
 template <class Scalar>
 std::vector<fastgmm::Index> far_to_near(const CloudPoints<Scalar>& points,
                                         const fastgmm::Vector<int>& labels, int axis,
@@ -61,7 +61,8 @@ std::vector<fastgmm::Index> far_to_near(const CloudPoints<Scalar>& points,
   return order;
 }
 
-/// Along each axis: the points above, and the components below. A camera's y points down.
+/// Plots a view along each axis, with the points above and the components below. With
+/// `from_camera`, y points down.
 template <class Scalar>
 cv::Mat plot_cloud(const CloudPoints<Scalar>& points, const fastgmm::Vector<int>& labels,
                    const fastgmm::Mixture<Scalar, 3>& mixture, bool from_camera) {

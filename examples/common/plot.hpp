@@ -14,7 +14,7 @@
 
 namespace examples {
 
-/// BGR. Hues step by the golden angle, so that any number of them stay apart.
+/// Returns a BGR color. Hues step by the golden angle, so that any number of them stay apart.
 inline cv::Vec3b color_of(int label) {
   const double hue = 2.399963 * label;
   const double middle = 130 + 25 * (label % 3);
@@ -45,14 +45,16 @@ struct Axis {
   }
 
   double span() const { return high - low; }
-  double at(double share) const { return low + share * span(); }
-  /// How far along the drawn axis a value lies, from 0 to 1.
-  double share_of(double value) const { return (reversed ? high - value : value - low) / span(); }
+  double at(double fraction) const { return low + fraction * span(); }
+  /// Returns how far along the drawn axis a value lies, from 0 to 1.
+  double fraction_of(double value) const {
+    return (reversed ? high - value : value - low) / span();
+  }
 };
 
 class Plot {
  public:
-  /// Of the area inside the axes, in pixels.
+  /// The side of the square inside the axes, in pixels.
   static constexpr int side = 480;
 
   Plot(const std::string& title, const Axis& x, const Axis& y)
@@ -89,7 +91,7 @@ class Plot {
     cv::polylines(area_, places, false, color, thickness, cv::LINE_AA, subpixel_bits);
   }
 
-  /// At two standard deviations, on the axes i and j.
+  /// Draws the component's contour at two standard deviations, on the axes i and j.
   template <class Scalar, int Dim>
   void ellipse(const fastgmm::Component<Scalar, Dim>& component, int i, int j,
                const cv::Scalar& color, int thickness = 1) {
@@ -113,14 +115,14 @@ class Plot {
   static constexpr int subpixels = 1 << subpixel_bits;
 
   cv::Point place(const cv::Point2d& point) const {
-    const auto scaled = [](double share) {
+    const auto scaled = [](double fraction) {
       constexpr double far_outside = 50;
-      return cvRound(std::clamp(share, -far_outside, far_outside) * side * subpixels);
+      return cvRound(std::clamp(fraction, -far_outside, far_outside) * side * subpixels);
     };
-    return {scaled(x_.share_of(point.x)), scaled(1 - y_.share_of(point.y))};
+    return {scaled(x_.fraction_of(point.x)), scaled(1 - y_.fraction_of(point.y))};
   }
 
-  /// At round values: 1, 2 or 5 times a power of ten apart.
+  /// Puts ticks at round values, which are 1, 2 or 5 times a power of ten apart.
   template <class Mark>
   static void for_each_tick(const Axis& axis, const Mark& mark) {
     constexpr int most_ticks = 6;
@@ -132,16 +134,16 @@ class Plot {
       if (!(value <= axis.high)) break;
       std::array<char, 32> digits{};
       std::snprintf(digits.data(), digits.size(), "%.8g", value);
-      mark(cvRound(axis.share_of(value) * side), digits.data());
+      mark(cvRound(axis.fraction_of(value) * side), digits.data());
     }
   }
 
-  /// `share` of the text lies left of `anchor`. OpenCV's font has only ASCII.
-  void write(const std::string& words, cv::Point anchor, double share) {
+  /// That `fraction` of the text lies left of `anchor`. OpenCV's font has only ASCII.
+  void write(const std::string& words, cv::Point anchor, double fraction) {
     constexpr double scale = 0.42;
     const std::string shown = fastgmm::detail::excerpt(words, 70);
     const int width = cv::getTextSize(shown, cv::FONT_HERSHEY_SIMPLEX, scale, 1, nullptr).width;
-    anchor.x -= cvRound(share * width);
+    anchor.x -= cvRound(fraction * width);
     cv::putText(image_, shown, anchor, cv::FONT_HERSHEY_SIMPLEX, scale, {}, 1, cv::LINE_AA);
   }
 

@@ -1,4 +1,4 @@
-// The frame of an example program.
+// The error handling and the stopwatch that all the example programs use.
 #pragma once
 
 #include <CLI/CLI.hpp>

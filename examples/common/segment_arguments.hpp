@@ -1,4 +1,4 @@
-// The arguments that both segmenters take.
+// The command-line arguments that segment_image and segment_video share.
 #pragma once
 
 #include <CLI/CLI.hpp>
@@ -21,7 +21,7 @@ struct SegmentArguments {
   fastgmm::RegionOptions region_options;
   bool borders = false;
 
-  /// Returns the --regions flag.
+  /// Adds the arguments to the parser, and returns the --regions flag.
   CLI::Option* add_to(CLI::App& app) {
     using fastgmm::ColorSpace;
     static const std::map<std::string, ColorSpace> spaces{
@@ -57,7 +57,7 @@ struct SegmentArguments {
     return flag;
   }
 
-  /// Each label in its mean color.
+  /// Paints each label in its mean color.
   template <class Value>
   cv::Mat draw(const fastgmm::Image<Value>& labels, const fastgmm::ImageView& image) const {
     fastgmm::Picture picture = fastgmm::paint(labels, image);

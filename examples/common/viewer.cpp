@@ -18,7 +18,7 @@ namespace {
 
 volatile std::sig_atomic_t interrupted = 0;
 
-/// So that Ctrl-C leaves a whole video and a report.
+/// Ctrl-C is caught, so that the program still completes its video and prints its report.
 void catch_interrupts() {
   std::signal(SIGINT, [](int) { interrupted = 1; });
 }
@@ -75,7 +75,7 @@ class VideoFile final : public Viewer {
 
   bool show(const cv::Mat& picture) override {
     if (!writer_.isOpened()) open(picture.size());
-    // A video has one size, and the writer drops a frame of another without a word.
+    // A video has one size, and the writer silently drops a frame of another.
     cv::Mat sized;
     cv::resize(picture, sized, size_, 0, 0, cv::INTER_NEAREST);
     writer_.write(sized);

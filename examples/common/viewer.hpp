@@ -1,4 +1,5 @@
-// Where the pictures of a video go. Failures are std::runtime_error, in one line.
+// Shows a video's results in a window, or writes them to a file. A failure throws a one-line
+// std::runtime_error.
 #pragma once
 
 #include <memory>
@@ -10,13 +11,13 @@ namespace examples {
 
 class Viewer {
  public:
-  /// It shows at most `rate` pictures a second. Q, Esc or closing it ends it.
+  /// Opens a window that shows at most `rate` pictures a second, until Q, Esc or its closing.
   static std::unique_ptr<Viewer> window(double rate);
-  /// On a terminal it shows its progress toward `expected_frames`, which is 0 if unknown.
+  /// Writes a video file. A terminal shows the progress toward `expected_frames` (0 if unknown).
   static std::unique_ptr<Viewer> file(const Path& path, double rate, int expected_frames);
 
   virtual ~Viewer() = default;
-  /// False once the user wants to stop, also by Ctrl-C.
+  /// Returns false once the user wants to stop, also by Ctrl-C.
   virtual bool show(const cv::Mat& picture) = 0;
 };
 
