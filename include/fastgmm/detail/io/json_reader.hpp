@@ -24,13 +24,15 @@ class JsonLimits {
     if (event == Event::key || event == Event::array_end || event == Event::object_end) return true;
     const auto level = static_cast<std::size_t>(depth);
     if (level > deepest) throw_past_limit("levels of nesting", deepest);
-    if (++lengths_[level] > component_limit)
+    if (++lengths_[level] > component_limit) {
       throw_past_limit("entries in one list", component_limit);
+    }
     lengths_[level + 1] = 0;
     if (++values_ > saved_value_limit) throw_past_limit("values", saved_value_limit);
     // At the end of each object the parser searches the enclosing list, which is quadratic in time.
-    if (event == Event::object_start && ++objects_ > most_objects)
+    if (event == Event::object_start && ++objects_ > most_objects) {
       throw_past_limit("objects", most_objects);
+    }
     return true;
   }
 

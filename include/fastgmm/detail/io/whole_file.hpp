@@ -69,8 +69,9 @@ inline void replace_file(const std::filesystem::path& path, std::string_view byt
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::file_status old = fs::status(path, error);
-  if (fs::exists(old) && !fs::is_regular_file(old))
+  if (fs::exists(old) && !fs::is_regular_file(old)) {
     throw_file_error("save", path, "it is not a file");
+  }
   const fs::path target = fs::weakly_canonical(path, error);
   if (error) throw_file_error("save", path, error.message());
 

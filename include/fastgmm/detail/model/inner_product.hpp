@@ -41,8 +41,9 @@ class InnerProducts {
             log_weight + std::min(a.log_peak, b.log_peak) - sum.negligible() * ln_2;
         if (is_apart(a.gaussian, b.gaussian, 2 * headroom)) continue;
         covariance = a.gaussian.covariance + b.gaussian.covariance;
-        if (!whitening.factor(covariance))
+        if (!whitening.factor(covariance)) {
           whitening.template compute_regularized<double>(covariance);
+        }
         const double exponent = whitening.squared_distance(a.gaussian.mean, b.gaussian.mean) / 2;
         sum.add((log_weight + whitening.log_peak() - exponent) * log2_e);
       }

@@ -31,8 +31,9 @@ void for_each_posterior(Executor& executor, const PackedMixture<Scalar>& mixture
                         const PointSource<Scalar>& points, const Visit& visit) {
   EmReduction<Scalar, Dim> reduction;
   const double operations = pass_operations(mixture, points.size()) / 2;
-  if (executor.workers.should_parallelize(operations))
+  if (executor.workers.should_parallelize(operations)) {
     reduction.prepare(executor.workers.threads());
+  }
   Scanner<Scalar>().scan(executor, points, operations, [&](ScannedTile<Scalar>& tile) {
     visit(tile,
           reduction.e_step(executor.simd, mixture, tile.rows.data(), tile.count, tile.worker));
