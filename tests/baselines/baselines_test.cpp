@@ -72,7 +72,7 @@ TEST_CASE("A baseline says when its winning run did not converge", "[baselines]"
   CHECK(method(points, options).report.stop == StopReason::max_iterations);
 }
 
-TEST_CASE("AIC pays for a component that BIC does not", "[baselines]") {
+TEST_CASE("AIC keeps a component that BIC does not", "[baselines]") {
   support::Random random(3);
   Eigen::MatrixXd points = random.normal(1, 2000);
   points.leftCols(1000).array() += 1.5;

@@ -65,7 +65,7 @@ TEMPLATE_TEST_CASE("Degenerate shapes keep their groups", "[learn]", float, doub
   CHECK(finds<TestType>(points.leftCols(600).replicate(1, 3), truth.head(600)));
 }
 
-TEMPLATE_TEST_CASE("Wild points and piles do not ruin the rest", "[learn]", float, double) {
+TEMPLATE_TEST_CASE("Outliers and point masses do not ruin the rest", "[learn]", float, double) {
   const auto [points, truth] = support::four_groups();
   for (const double wild : {1e3, 1e9, 1e16, double{std::numeric_limits<TestType>::max()}}) {
     CAPTURE(wild);
@@ -138,8 +138,7 @@ TEMPLATE_TEST_CASE("Weights act as copies, in any scale up to counts", "[learn]"
   CHECK(normalized_l2_distance(weighted.mixture(), fit<TestType>(points)) < 1e-5);
 }
 
-TEMPLATE_TEST_CASE("Large weights and repeated points pay for no component", "[learn]", float,
-                   double) {
+TEMPLATE_TEST_CASE("Large weights and repeated points add no component", "[learn]", float, double) {
   support::Random random(3);
   const auto truth = support::random_blobs(random, 3, GENERATE(1, 3), 6);
   const Eigen::MatrixXd points = support::draw(random, truth, 500).points;

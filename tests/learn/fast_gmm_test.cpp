@@ -1,6 +1,7 @@
 #include "fastgmm/learn/fast_gmm.hpp"
 
 #include <atomic>
+#include <chrono>
 #include <thread>
 
 #include "fastgmm/model/distance.hpp"
@@ -120,7 +121,7 @@ TEST_CASE("The size stays within its bounds", "[learn]") {
   CHECK(fit<float>(points.leftCols(1), options).size() == 9);
 }
 
-TEST_CASE("A dearer component gives a smaller mixture", "[learn]") {
+TEST_CASE("A higher penalty gives a smaller mixture", "[learn]") {
   support::Random random(5);
   Eigen::MatrixXd cube(3, 1500);
   for (double& value : cube.reshaped()) value = random.uniform();
@@ -133,10 +134,48 @@ TEST_CASE("A dearer component gives a smaller mixture", "[learn]") {
   };
   const int usual = size(Criterion::bic, 0, 0);
   CHECK(size(Criterion::aic, 0, 0) > usual);
-  CHECK(size(Criterion::mdl, 0, 0) <= usual);
   CHECK(usual > 1);
   CHECK(size(Criterion::bic, 0.3, 0) == 1);
   CHECK(size(Criterion::bic, 0, 60) == 1);
+}
+
+TEST_CASE("Each criterion keeps a second component where its own formula does", "[learn]") {
+  // As the groups part, the second component's gain passes BIC's penalty and then MDL's.
+  constexpr int dim = 4;
+  constexpr int count = 600;
+  const Eigen::MatrixXd noise = support::Random(11).normal(dim, count);
+  const double parameters = 1 + dim + dim * (dim + 1) / 2.0;
+  int between_bic_and_mdl = 0;
+  for (int step = 0; step < 8; ++step) {
+    Eigen::MatrixXd points = noise;
+    const double gap = 3.0 + 0.05 * step;
+    points.row(0).head(count / 2).array() += gap;
+    const support::Blob first{0.5, Eigen::VectorXd::Zero(dim), Eigen::MatrixXd::Identity(dim, dim)};
+    const support::Blob second{0.5, gap * Eigen::VectorXd::Unit(dim, 0), first.covariance};
+    const auto likelihood = [&](const support::Blobs& start) {
+      return support::log_densities(support::textbook_em(start, points, 30), points).sum();
+    };
+    const double gain = likelihood({first, second}) - likelihood({first});
+    const double bic = parameters * std::log(count) / 2;
+    const double mdl = parameters * std::log(count * dim) / 2;
+    between_bic_and_mdl += gain > bic + 1 && gain < mdl - 1 ? 1 : 0;
+    for (const auto& [criterion, penalty] :
+         {std::pair{Criterion::bic, bic}, {Criterion::mdl, mdl}}) {
+      if (std::abs(gain - penalty) < 1) continue;
+      Options options;
+      options.criterion = criterion;
+      CAPTURE(gain, penalty);
+      CHECK(fit<double>(points, options).size() == (gain > penalty ? 2 : 1));
+    }
+  }
+  CHECK(between_bic_and_mdl > 0);
+}
+
+TEST_CASE("A split rule changes only where children start, and not the search", "[learn]") {
+  Options options;
+  options.split = GENERATE(SplitRule::every_axis, SplitRule::principal_axis);
+  CHECK(fit<double>(support::four_groups().points, options).size() == 4);
+  CHECK(fit<double>(support::Random(1).normal(3, 1000), options).size() == 1);
 }
 
 TEST_CASE("Diagonal and spherical covariances are the likeliest of their kind", "[learn]") {
@@ -207,8 +246,8 @@ class OneThreadSource final : public PointSource<float> {
       helper_came_ = true;
       throw std::runtime_error("from a helper");
     }
-    // The caller could otherwise finish before a helper begins.
-    while (!helper_came_) std::this_thread::yield();
+    // The caller could otherwise finish before a helper begins. If none comes, nothing throws.
+    while (!helper_came_ && std::chrono::steady_clock::now() < deadline_) std::this_thread::yield();
     for (int i = 0; i < count; ++i) row[i] = static_cast<float>((first + i) % 1000);
   }
 
@@ -218,6 +257,8 @@ class OneThreadSource final : public PointSource<float> {
 
  private:
   std::thread::id owner_ = std::this_thread::get_id();
+  std::chrono::steady_clock::time_point deadline_ =
+      std::chrono::steady_clock::now() + std::chrono::seconds(20);
   mutable std::atomic<bool> helper_came_{false};
 };
 
@@ -276,6 +317,7 @@ TEST_CASE("An option out of range is refused by name", "[learn]") {
                     names("max_components is 0, but must be from 1 to 4096"));
   CHECK_THROWS_WITH(with(&Options::min_components, 300), names("min_components is 300"));
   CHECK_THROWS_WITH(with(&Options::min_gain, std::nan("")), names("min_gain"));
+  CHECK_THROWS_WITH(with(&Options::search, SearchMethod::paper), names("split is guarded"));
   CHECK_THROWS_WITH(with(&Options::threads, 0), names("threads is 0"));
   CHECK_THROWS_WITH(with(&Options::forgetting, 2), names("forgetting is 2"));
   CHECK_THROWS_WITH(with(&Options::noise, std::vector<double>{1}),

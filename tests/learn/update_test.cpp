@@ -90,6 +90,21 @@ TEST_CASE("The past fades at the rate of forgetting", "[update]") {
   CHECK(gmm.mixture()[component_at(gmm, 0)].weight == Approx(old / (old + recent)).epsilon(0.02));
 }
 
+TEST_CASE("An update says when it ran out of iterations, and later ones converge", "[update]") {
+  support::Random random(8);
+  Gmm gmm(forgetting(1));
+  gmm.fit(batch(random, {0}));
+  CHECK(gmm.update(batch(random, {0})).stop == StopReason::converged);
+
+  const Eigen::MatrixXd many =
+      support::draw(random, support::random_blobs(random, 60, 2, 12), 15000).points;
+  Report report = gmm.update(many);
+  CHECK(report.stop == StopReason::max_iterations);
+  CHECK(gmm.mixture().size() < 60);
+  for (int i = 0; i < 20 && report.stop != StopReason::converged; ++i) report = gmm.update(many);
+  CHECK(report.stop == StopReason::converged);
+}
+
 TEST_CASE("Single points add up to a mixture", "[update]") {
   support::Random random(4);
   Gmm gmm(forgetting(0));

@@ -65,6 +65,23 @@ TEST_CASE("Pixels far from every class can be left without a label", "[vision]")
   CHECK(support::overlap(segment(image.view(), model, options).labels, no_label, mask) == 1);
 }
 
+TEST_CASE("A preset keeps the defaults for images, and its own settings win", "[vision]") {
+  const SegmentOptions defaults;
+  SegmentOptions options;
+  options.learner = Options::clusters();
+  CHECK(options.learner.one_per_cluster);
+  CHECK(options.learner.min_gain == defaults.learner.min_gain);
+  CHECK(options.learner.min_gain > Options().min_gain);
+  CHECK(options.learner.forgetting == 1);
+
+  Options own;
+  own.min_gain = 0.2;
+  options.learner = own;
+  CHECK(options.learner.min_gain == 0.2);
+  options.learner.min_gain = 0;
+  CHECK(SegmentOptions(options).learner.min_gain == 0);
+}
+
 TEST_CASE("A single pixel is one class", "[vision]") {
   const std::uint8_t pixel[] = {10, 200, 30};
   const Segmentation result = segment(ImageView(pixel, 1, 1, PixelFormat::rgb8));

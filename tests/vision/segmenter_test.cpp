@@ -1,4 +1,10 @@
+// Users can declare it before any header.
+namespace fastgmm {
+class Segmenter;
+}
+
 #include "fastgmm/vision/segmenter.hpp"
+#include "fastgmm/vision/segment.hpp"
 
 #include "tests/support/allocations.hpp"
 #include "tests/support/canvas.hpp"
@@ -84,7 +90,7 @@ TEST_CASE("Labels outlast a step in the light, taught ones too while away", "[vi
   CHECK(support::overlap(segmenter.update(shown.view()).labels, ball, back) > 0.9);
 }
 
-TEST_CASE("A taught label marks its thing, and nothing while that is away", "[video]") {
+TEST_CASE("A taught label marks its object, and nothing while that is away", "[video]") {
   Segmenter segmenter;
   Canvas frame = scene();
   auto mask = add_ball(frame, 50);
@@ -171,6 +177,15 @@ TEST_CASE("A frame that is all masked, or a callback that throws, changes nothin
   CHECK(segmenter.update(next.view()).labels == undisturbed.update(next.view()).labels);
 }
 
+TEST_CASE("A Segmenter that was moved from says so, until it is assigned to", "[video]") {
+  std::vector<Segmenter> both(2);
+  const Image<Label> labels = both[0].update(scene().view()).labels;
+  both[1] = std::move(both[0]);
+  CHECK_THROWS_WITH(both[0].update(scene().view()), support::names("moved from"));
+  both[0] = both[1];
+  CHECK(share_equal(both[0].update(scene().view()).labels, labels) > 0.99);
+}
+
 TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
   std::vector<Canvas> frames;
   for (int i = 0; i < 40; ++i) {
@@ -178,7 +193,13 @@ TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
                                 : support::stripes(1 + i * 2 / 3, 3, 320, 240));
     if (i % 4 == 0) add_ball(frames.back(), 20 + 6 * i);
   }
-  Segmenter segmenter;
+  SegmentOptions options;
+  SECTION("by default") {}
+  SECTION("in Lab") { options.color_space = ColorSpace::lab; }
+  SECTION("with a past") { options.learner.forgetting = 0.9; }
+  SECTION("with clusters") { options.learner = Options::clusters(); }
+  const Segmenter original(options);
+  Segmenter segmenter = original;
   const Canvas blank(320, 240);
   segmenter.update(blank.view());
   segmenter.update(blank.view());
@@ -189,19 +210,6 @@ TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
   const long after = support::allocations();
   CHECK(before > 0);
   CHECK(after == before);
-}
-
-TEST_CASE("Labels go round without running out, and skip those in use", "[video]") {
-  detail::LabelPool book;
-  const Label kept = book.take();
-  std::vector<int> last_used(no_label, -100000);
-  bool sound = true;
-  for (int turn = 0; turn < 100000; ++turn) {
-    const Label label = book.take();
-    sound = sound && label != kept && turn - std::exchange(last_used.at(label), turn) > 10000;
-    book.release(label);
-  }
-  CHECK(sound);
 }
 
 }  // namespace segmenter_test

@@ -1,4 +1,5 @@
 // Pins the papers' equations.
+#include "fastgmm/detail/paper/paper_search.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/fitting.hpp"
 
@@ -87,12 +88,24 @@ TEST_CASE("A component ages only while its own likelihood gains less than the th
   CHECK(population.states[1].age == 0);
 }
 
+TEST_CASE("The largest component that is past both thresholds splits", "[papers]") {
+  detail::Population<2> population;
+  population.gaussians.assign(4, parent());
+  population.reset_states();
+  for (int k = 0; k < 4; ++k) {
+    population.states[k].age = k < 3 ? 11 : 10;
+    population.states[k].log_det = k == 1 ? 2.5 : k;
+  }
+  CHECK(detail::component_to_split(population, 10, 0.5) == 1);
+  CHECK(detail::component_to_split(population, 10, 2.5) == -1);
+}
+
 TEST_CASE("If sample n is the first flat one, the search stops at the nth flat one", "[papers]") {
   // Samples 3, 5 and 6 gain less than 0.7%.
   const double samples[] = {-100, -90, -80, -79.5, -70, -69.9, -69.8, -69.7};
   detail::StoppingCriterion stopping(Options::paper_greedy());
   int iterations = 1;
-  while (!stopping.reached(samples[(iterations - 1) / 25])) ++iterations;
+  while (iterations < 200 && !stopping.reached(samples[(iterations - 1) / 25])) ++iterations;
   CHECK(iterations == 6 * 25 + 1);
 }
 

@@ -30,8 +30,8 @@ class SoftPartition {
     workers.for_each(chunk_count_, parallel, [&](Index index, int worker) {
       Chunk& chunk = chunks_[index];
       chunk.runs.clear();
-      const Index usual_entries = 2 * (tiles.size / chunk_count_ + 1) * tile_points;
-      chunk.reserve(usual_entries, usual_entries / 8);
+      // Most points are listed once or twice.
+      chunk.reserve_entries(2 * (tiles.size / chunk_count_ + 1) * tile_points);
       chunk.last_run.assign(gaussians.size(), -1);
       for (Index tile = tiles.size * index / chunk_count_;
            tile < tiles.size * (index + 1) / chunk_count_; ++tile) {
@@ -74,7 +74,8 @@ class SoftPartition {
     // On average, a point is listed for at most 1 / least components.
     const auto entries = static_cast<Index>(static_cast<double>(capacity.points) / least);
     if (chunks_.empty()) chunks_.emplace_back();
-    chunks_[0].reserve(entries, capacity.tiles() * capacity.components);
+    chunks_[0].reserve_entries(entries);
+    chunks_[0].runs.reserve(capacity.tiles() * capacity.components);
     chunks_[0].last_run.reserve(capacity.components);
   }
 
@@ -99,8 +100,7 @@ class SoftPartition {
     Buffer<Lane> lanes;
     Buffer<Scalar> weights;
 
-    void reserve(Index entries, Index run_count) {
-      runs.reserve(run_count);
+    void reserve_entries(Index entries) {
       lanes.reserve(entries);
       weights.reserve(entries);
     }

@@ -1,6 +1,8 @@
 // The way into the learner, for FastGMM and for the rest of the library.
 #pragma once
 
+#include <algorithm>
+
 #include "fastgmm/detail/clusters/mode_merging.hpp"
 #include "fastgmm/detail/em/valid_options.hpp"
 #include "fastgmm/detail/paper/final_em.hpp"
@@ -70,6 +72,11 @@ class Learner {
     if (rules.mode == UpdateMode::births_only) {
       final_em(state);
       population.make_all_tabu();
+    }
+    if (rules.mode == UpdateMode::anything && is_guarded()) {
+      // The search could otherwise settle before any component was old enough to be tried.
+      for (ComponentState& component : population.states)
+        component.age = std::max(component.age, options_.age_threshold);
     }
     const bool has_births =
         is_guarded() && !state.is_interrupted() && guarded_.moves().try_births(state);

@@ -1,0 +1,95 @@
+#include "fastgmm/detail/moves/runner.hpp"
+
+#include "tests/support/catch.hpp"
+#include "tests/support/search.hpp"
+
+namespace runner_test {
+
+using namespace fastgmm;
+using support::round_blob;
+using Move = detail::Move<double, support::any_dim>;
+using Proposal = detail::Proposal<support::any_dim>;
+
+/// Offers to shift each component along x, without any EM, and keeps the gains.
+class Shift final : public Move {
+ public:
+  std::vector<double> gains;
+  int forced_count = 0;
+  bool exclusive = false;
+
+  explicit Shift(double distance) : distance_(distance) {}
+
+  void select(const support::Population& population,
+              detail::Proposals<support::any_dim>& proposals) override {
+    for (int k = 0; k < population.size(); ++k) proposals.add(k);
+  }
+  void propose(detail::ProposalScorer<double, support::any_dim>& scorer) const override {
+    scorer.measure_current({});
+    scorer.candidate() = scorer.current();
+    scorer.candidate()[0].mean(0) += distance_;
+    scorer.offer({});
+  }
+  void record(const Proposal& proposal, support::Population& /*population*/) override {
+    gains.push_back(proposal.gain());
+  }
+  int forced() const override { return forced_count; }
+  bool conflict(const Proposal& /*a*/, const Proposal& /*b*/) const override { return exclusive; }
+
+ private:
+  double distance_;
+};
+
+/// The first component lies right, the second 1 too low, and the third 2 too low.
+struct Misplaced : support::Search {
+  Misplaced()
+      : Search(support::points_from({round_blob(0.4, 0), round_blob(0.3, 31), round_blob(0.3, 62)},
+                                    3000),
+               {round_blob(0.4, 0), round_blob(0.3, 30), round_blob(0.3, 60)}, 0) {}
+
+  detail::Changes run(std::initializer_list<Move*> moves) {
+    return detail::MoveRunner<double, support::any_dim>().run(moves, {}, objective, population);
+  }
+  double x(int k) const { return population.gaussians[k].mean(0); }
+};
+
+TEST_CASE("The changes that gain are made, and their scores add up to the true gain", "[moves]") {
+  Misplaced search;
+  const double before = search.log_likelihood();
+  Shift shift(1);
+  CHECK(search.run({&shift}).moves == 2);
+  CHECK(search.x(0) == 0);
+  CHECK(search.x(1) == 31);
+  CHECK(search.x(2) == 61);
+  REQUIRE(shift.gains.size() == 3);
+  CHECK(std::is_sorted(shift.gains.rbegin(), shift.gains.rend()));
+  CHECK(shift.gains[0] + shift.gains[1] == Approx(search.log_likelihood() - before));
+}
+
+TEST_CASE("Of two changes that conflict, only the better is made", "[moves]") {
+  Misplaced search;
+  Shift shift(1);
+  shift.exclusive = true;
+  CHECK(search.run({&shift}).moves == 1);
+  CHECK(search.x(2) == 61);
+}
+
+TEST_CASE("A forced change is made at the least loss", "[moves]") {
+  Misplaced search;
+  Shift shift(-1);
+  CHECK_FALSE(search.run({&shift}));
+  shift.forced_count = 1;
+  CHECK(search.run({&shift}).moves == 1);
+  CHECK(search.x(0) == -1);
+}
+
+TEST_CASE("Moves are tried in turn until one changes the mixture", "[moves]") {
+  Misplaced search;
+  Shift fails(-1);
+  Shift succeeds(1);
+  Shift not_needed(1);
+  CHECK(search.run({&fails, &succeeds, &not_needed}).moves == 2);
+  CHECK(fails.gains.size() == 3);
+  CHECK(not_needed.gains.empty());
+}
+
+}  // namespace runner_test
