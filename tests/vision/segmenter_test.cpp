@@ -196,7 +196,11 @@ TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
   SegmentOptions options;
   SECTION("by default") {}
   SECTION("in Lab") { options.color_space = ColorSpace::lab; }
-  SECTION("with a past") { options.learner.forgetting = 0.9; }
+  SECTION("with a past") {
+    options.learner.forgetting = 0.5;
+    // The past would otherwise pile up more than the 48 classes that are reserved.
+    options.learner.max_components = 36;
+  }
   SECTION("with clusters") { options.learner = Options::clusters(); }
   const Segmenter original(options);
   Segmenter segmenter = original;
