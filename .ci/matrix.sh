@@ -87,7 +87,9 @@ on_x86_processor() { QEMU_CPU=$1 emulated x86 g++ -O2 x86_64 qemu-x86_64; }
 
 with_nvcc() {
   mkdir -p "$matrix"
-  nvcc -std=c++17 -O2 --Werror all-warnings -Xcompiler -Wall,-Wextra,-Wconversion,-Wshadow,-Werror \
+  # Without the last two options, Eigen 3.4.0 warns by itself.
+  nvcc -std=c++17 -O2 --Werror all-warnings --expt-relaxed-constexpr --diag-suppress 20012 \
+    -Xcompiler -Wall,-Wextra,-Wconversion,-Wshadow,-Werror \
     -I"$root/include" -isystem /usr/include/eigen3 "$root/tests/linking/host.cu" -o "$matrix/nvcc"
   timeout 120 "$matrix/nvcc"
 }
