@@ -75,8 +75,10 @@ class DepthCue {
 
   void describe(const BlobRuns<Label>& superpixels) {
     color_.describe(superpixels);
-    depth_gaussians_ = fit_region_gaussians<1>(superpixels, {&inverse_depth()}, features_.interior,
-                                               {features_.inverse_depth_noise});
+    // nvcc mistranslates a braced argument of one element, so these have names.
+    const std::array<const Plane*, 1> planes = {&inverse_depth()};
+    const std::array<float, 1> noise = {features_.inverse_depth_noise};
+    depth_gaussians_ = fit_region_gaussians<1>(superpixels, planes, features_.interior, noise);
     const auto& [x, y, z] = features_.normals;
     normal_gaussians_ = fit_region_gaussians<3>(superpixels, {&x, &y, &z}, features_.interior,
                                                 {normal_noise, normal_noise, normal_noise});
