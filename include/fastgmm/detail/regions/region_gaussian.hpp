@@ -7,9 +7,10 @@
 #include <cmath>
 #include <cstring>
 
+#include "fastgmm/detail/imgproc/plane.hpp"
 #include "fastgmm/detail/model/moment_match.hpp"
+#include "fastgmm/detail/model/sufficient_statistics.hpp"
 #include "fastgmm/detail/regions/blob_runs.hpp"
-#include "fastgmm/detail/regions/grid.hpp"
 
 namespace fastgmm::detail {
 
@@ -22,7 +23,7 @@ template <int Values>
 struct RegionGaussian {
   static constexpr int dim = position_axes + Values;
 
-  Gaussian<dim> gaussian;
+  Gaussian<dim> gaussian{0, Vector<double, dim>::Zero(), Matrix<double, dim>::Zero()};
   /// The log-determinant of the values' covariance, given the position.
   double log_det = 0;
 
@@ -36,10 +37,8 @@ struct RegionGaussian {
     if (gaussian.weight == 0 || other.gaussian.weight == 0) return 0;
     Gaussian<dim> both;
     merge(gaussian, other.gaussian, both);
-    const double merged = conditional_log_det(both);
-    return std::max(0.0, (gaussian.weight * (merged - log_det) +
-                          other.gaussian.weight * (merged - other.log_det)) /
-                             2);
+    return std::max(0.0, runnalls_cost(gaussian.weight, log_det, other.gaussian.weight,
+                                       other.log_det, conditional_log_det(both)));
   }
 
   /// After elimination of the position, the pivots multiply to the determinant.
@@ -70,51 +69,45 @@ Buffer<RegionGaussian<Values>> fit_region_gaussians(const BlobRuns<Label>& super
                                                     const std::array<const Plane*, Values>& planes,
                                                     const Plane& known,
                                                     const std::array<float, Values>& noise) {
-  // Products of 1, x, y and the values.
-  constexpr int terms = 1 + RegionGaussian<Values>::dim;
-  struct Sums {
-    double products[terms][terms] = {};
-  };
+  constexpr int dim = RegionGaussian<Values>::dim;
+  // The layout is that of `fit_to_sums`.
+  using Sums = std::array<double, 1 + dim + dim*(dim + 1) / 2>;
   Buffer<Sums> sums;
-  sums.resize(superpixels.blob_count());
+  sums.assign(superpixels.blob_count(), {});
   superpixels.for_each([&](const auto& run) {
-    auto& products = sums[run.blob].products;
     for (int x = run.begin; x < run.end; ++x) {
       const Index cell = known.offset(x, run.y);
       if (known[cell] <= 0) continue;
-      double term[terms] = {1, static_cast<double>(x), static_cast<double>(run.y)};
+      double point[dim] = {static_cast<double>(x), static_cast<double>(run.y)};
       FASTGMM_UNROLL
-      for (std::size_t i = 0; i < Values; ++i) term[1 + position_axes + i] = (*planes[i])[cell];
+      for (std::size_t i = 0; i < Values; ++i) point[position_axes + i] = (*planes[i])[cell];
+      double* first = sums[run.blob].data() + 1;
+      double* second = first + dim;
+      ++sums[run.blob][0];
       FASTGMM_UNROLL
-      for (int i = 0; i < terms; ++i) {
+      for (int i = 0; i < dim; ++i) {
+        first[i] += point[i];
         FASTGMM_UNROLL
-        for (int j = 0; j <= i; ++j) products[i][j] += term[i] * term[j];
+        for (int j = 0; j <= i; ++j) *second++ += point[i] * point[j];
       }
     }
   });
 
   // This regularizes the slope of a superpixel that has only a few cells.
   constexpr float position_noise = 2;
-  Buffer<RegionGaussian<Values>> gaussians;
-  gaussians.resize(sums.size());
+  Buffer<RegionGaussian<Values>> regions;
+  regions.resize(sums.size());
   for (int superpixel = 0; superpixel < sums.size(); ++superpixel) {
-    const auto& products = sums[superpixel].products;
-    auto& [weight, mean, covariance] = gaussians[superpixel].gaussian;
-    weight = products[0][0];
-    const double scale = 1 / std::max(weight, 1.0);
-    for (int i = 0; i < terms - 1; ++i) {
-      mean(i) = products[i + 1][0] * scale;
-      for (int j = 0; j <= i; ++j) {
-        covariance(i, j) = covariance(j, i) = products[i + 1][j + 1] * scale - mean(i) * mean(j);
-      }
+    auto& [gaussian, log_det] = regions[superpixel];
+    if (sums[superpixel][0] > 0) fit_to_sums(sums[superpixel].data(), gaussian);
+    for (int i = 0; i < dim; ++i) {
       const double added =
           i < position_axes ? position_noise : noise[static_cast<std::size_t>(i - position_axes)];
-      covariance(i, i) += added * added;
+      gaussian.covariance(i, i) += added * added;
     }
-    gaussians[superpixel].log_det =
-        RegionGaussian<Values>::conditional_log_det(gaussians[superpixel].gaussian);
+    log_det = RegionGaussian<Values>::conditional_log_det(gaussian);
   }
-  return gaussians;
+  return regions;
 }
 
 }  // namespace fastgmm::detail

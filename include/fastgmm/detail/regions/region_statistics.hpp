@@ -6,12 +6,14 @@
 #include <utility>
 #include <vector>
 
+#include "fastgmm/detail/model/sufficient_statistics.hpp"
 #include "fastgmm/detail/pixels/label_moments.hpp"
 #include "fastgmm/detail/regions/blob_runs.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 
 namespace fastgmm::detail {
 
+/// Each band has its own sums, so that threads share none.
 inline Buffer<LabelMoments> region_moments(const Image<RegionLabel>& labels, int region_count,
                                            const Bands& bands, const PixelSource& pixels) {
   const int height = pixels.image().height();
@@ -70,37 +72,32 @@ struct RunSums {
   }
 };
 
-/// The sums of a region's points, and the lower triangle of those of their products.
+/// The sums over one region's 3-D points, in the layout of `fit_to_sums`.
 struct PointSums {
-  double count = 0;
-  double first[3] = {};
-  double second[3][3] = {};
+  static constexpr int size = 10;
+  double sums[size] = {};
 
   void add(const RunSums& run, double v) {
-    const double run_first[3] = {run.x, v * run.z, run.z};
-    const double run_second[3][3] = {
-        {run.xx}, {v * run.xz, v * v * run.zz}, {run.xz, v * run.zz, run.zz}};
-    count += run.count;
-    for (int i = 0; i < 3; ++i) {
-      first[i] += run_first[i];
-      for (int j = 0; j <= i; ++j) second[i][j] += run_second[i][j];
-    }
+    const double terms[size] = {static_cast<double>(run.count),
+                                run.x,
+                                v * run.z,
+                                run.z,
+                                run.xx,
+                                v * run.xz,
+                                v * v * run.zz,
+                                run.xz,
+                                v * run.zz,
+                                run.zz};
+    for (int i = 0; i < size; ++i) sums[i] += terms[i];
   }
 
   /// Without any point, the result is all zero.
   Component<float, 3> gaussian() const {
-    Component<float, 3> points{0, Vector<float, 3>::Zero(), Matrix<float, 3>::Zero()};
-    if (count == 0) return points;
-    points.weight = static_cast<float>(count);
-    for (int i = 0; i < 3; ++i) {
-      points.mean(i) = static_cast<float>(first[i] / count);
-      for (int j = 0; j <= i; ++j) {
-        const double moment = (second[i][j] - first[i] * first[j] / count) / count;
-        points.covariance(i, j) = points.covariance(j, i) =
-            static_cast<float>(i == j ? std::max(moment, 0.0) : moment);
-      }
-    }
-    return points;
+    Gaussian<3> points{0, Vector<double, 3>::Zero(), Matrix<double, 3>::Zero()};
+    if (sums[0] > 0) fit_to_sums(sums, points);
+    // Rounding can leave a variance of 0 slightly negative.
+    for (int i = 0; i < 3; ++i) points.covariance(i, i) = std::max(points.covariance(i, i), 0.0);
+    return points.cast<float>();
   }
 };
 
@@ -108,6 +105,7 @@ struct PointSums {
 inline Buffer<Component<float, 3>> region_points(const BlobRuns<RegionLabel>& runs,
                                                  const Bands& bands, const DepthView& depth) {
   const Intrinsics& camera = depth.intrinsics();
+  const DepthReader& reader = DepthAccess::reader(depth);
   Buffer<double> u;
   for (int x = 0; x < depth.width(); ++x) u.push_back((x - camera.cx) / camera.fx);
   Buffer<RunSums> of_run;
@@ -117,8 +115,7 @@ inline Buffer<Component<float, 3>> region_points(const BlobRuns<RegionLabel>& ru
     row.resize(depth.width());
     int row_read = -1;
     runs.for_each(band, [&](const auto& run) {
-      if (std::exchange(row_read, run.y) != run.y)
-        DepthAccess::reader(depth).read(0, run.y, depth.width(), row.data());
+      if (std::exchange(row_read, run.y) != run.y) reader.read(0, run.y, depth.width(), row.data());
       RunSums points;
       for (int x = run.begin; x < run.end; ++x) points.add(u[x], row[x]);
       of_run[run.index] = points;
