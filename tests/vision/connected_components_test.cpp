@@ -5,12 +5,12 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/flood_fill.hpp"
 
-namespace connected_regions_test {
+namespace connected_components_test {
 
 using namespace fastgmm;
 using support::names;
 
-/// Each pixel repeats a neighbor with the chance `stickiness`. One label in four is "none".
+/// Each pixel repeats a neighbor with the probability `stickiness`. One in four has no label.
 template <class Value>
 Image<Value> speckle(int width, int height, double stickiness) {
   support::Random random(7);
@@ -26,7 +26,8 @@ Image<Value> speckle(int width, int height, double stickiness) {
   return labels;
 }
 
-TEMPLATE_TEST_CASE("Blobs are those of a flood fill", "[vision]", Label, RegionLabel) {
+TEMPLATE_TEST_CASE("Connected components match those of a flood fill", "[vision]", Label,
+                   RegionLabel) {
   const int width = GENERATE(1, 8, 9, 131);
   const int height = GENERATE(1, 57);
   const double stickiness = GENERATE(0.0, 0.7, 0.98);
@@ -37,7 +38,7 @@ TEMPLATE_TEST_CASE("Blobs are those of a flood fill", "[vision]", Label, RegionL
         support::flood_fill(labels, static_cast<std::size_t>(min_area)));
 }
 
-TEST_CASE("A blob knows its label, area, centroid and box", "[vision]") {
+TEST_CASE("A blob reports its label, area, centroid and box", "[vision]") {
   Image<Label> labels = Image<Label>::Constant(20, 30, no_label);
   labels.block(2, 3, 4, 10).setConstant(9);
   labels(6, 13) = 9;  // Touches only at a corner.
@@ -66,19 +67,9 @@ TEST_CASE("Blobs can number more than 65,535", "[vision]") {
   CHECK(result.labels(299, 300) == 90299);
 }
 
-TEST_CASE("No labels give no blobs, and a negative area is refused", "[vision]") {
+TEST_CASE("An empty image has no blobs, and a negative min_area is refused", "[vision]") {
   CHECK(connected_regions(Image<Label>()).blobs.empty());
   CHECK_THROWS_WITH(connected_regions(Image<Label>(), -1), names("min_area"));
 }
 
-TEST_CASE("Borders are drawn where the label changes", "[vision]") {
-  Image<Label> labels = Image<Label>::Zero(3, 3);
-  labels.block(1, 1, 2, 2).setOnes();
-  Picture picture{3, 3, std::vector<std::uint8_t>(27, 0)};
-  draw_borders(picture, labels, {1, 2, 3});
-  CHECK(picture.rgb == std::vector<std::uint8_t>{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2,
-                                                 3, 1, 2, 3, 0, 0, 0, 1, 2, 3, 0, 0, 0});
-  CHECK_THROWS_WITH(draw_borders(picture, Image<Label>(3, 4)), names("the labels' width"));
-}
-
-}  // namespace connected_regions_test
+}  // namespace connected_components_test

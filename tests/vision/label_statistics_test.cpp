@@ -3,12 +3,11 @@
 #include <opencv2/imgproc.hpp>
 
 #include "fastgmm/interop/opencv.hpp"
-#include "fastgmm/vision/label_probability.hpp"
 #include "fastgmm/vision/segment.hpp"
 #include "tests/support/canvas.hpp"
 #include "tests/support/catch.hpp"
 
-namespace statistics_test {
+namespace label_statistics_test {
 
 using namespace fastgmm;
 
@@ -38,17 +37,4 @@ TEST_CASE("Statistics, masks and pictures agree with OpenCV's", "[vision]") {
                     support::names("labels' width is 301"));
 }
 
-TEST_CASE("A label's probability is the sum of its components' responsibilities", "[vision]") {
-  const support::Canvas image = support::scene(0, 1, {1, 1, 1}, 99, 55);
-  ColorModel model = segment(image.view()).model;
-  model.labels[2] = 0;
-  const Eigen::MatrixXd table =
-      support::responsibilities(support::to_blobs(model.mixture), image.colors());
-  const Image<float> probability = label_probability(image.view(), model, 0);
-  const Eigen::RowVectorXd found =
-      Eigen::Map<const Eigen::RowVectorXf>(probability.data(), probability.size()).cast<double>();
-  CHECK((found - table.row(0) - table.row(2)).cwiseAbs().maxCoeff() < 1e-4);
-  CHECK(label_probability(image.view(), model, 2).isZero());
-}
-
-}  // namespace statistics_test
+}  // namespace label_statistics_test

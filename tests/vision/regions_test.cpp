@@ -17,7 +17,7 @@ using support::Canvas;
 using support::Color;
 using support::names;
 
-/// Two discs of one color, and a slanted border between two shaded grounds.
+/// The scene has two discs of one color, and a slanted border between two shaded backgrounds.
 int shape_at(double u, double v) {
   if (std::hypot(u - 0.25, 0.75 * (v - 0.3)) < 0.1) return 2;
   if (std::hypot(u - 0.7, 0.75 * (v - 0.75)) < 0.07) return 3;
@@ -35,7 +35,7 @@ Canvas shapes(int width, int height, double noise = 3) {
           }};
 }
 
-/// The pixels whose region is not the one in the middle of their shape.
+/// Counts the pixels whose region differs from that in the middle of their shape.
 int misplaced(const Image<RegionLabel>& labels) {
   const auto width = static_cast<int>(labels.cols());
   const auto height = static_cast<int>(labels.rows());
@@ -51,7 +51,7 @@ int misplaced(const Image<RegionLabel>& labels) {
   return count;
 }
 
-/// Tiles of random colors, from faint to strong.
+/// Returns tiles of random colors, whose contrast rises from left to right.
 Canvas clutter() {
   return {330, 250, 5, 1, [](int x, int y) {
             support::Random random(static_cast<std::uint64_t>((x + y / 5) / 30 + 100 * (y / 25)));
@@ -76,8 +76,7 @@ void check_statistics(const Regions& result, const ImageView& image) {
   }
 }
 
-TEST_CASE("Regions have the same shapes at every size, with borders true to the pixel",
-          "[vision]") {
+TEST_CASE("Regions have the same shapes at every size, with pixel-accurate borders", "[vision]") {
   const auto [width, height] =
       GENERATE(std::pair{80, 60}, std::pair{333, 250}, std::pair{640, 480}, std::pair{3840, 2160});
   CAPTURE(width, height);
@@ -87,7 +86,7 @@ TEST_CASE("Regions have the same shapes at every size, with borders true to the 
   CHECK(misplaced(result.labels) < width / 20);
 }
 
-TEST_CASE("Every vector path finds the regions", "[vision]") {
+TEST_CASE("Every SIMD level finds the regions", "[vision]") {
   const Canvas image = shapes(400, 300);
   for (const detail::SimdLevel path : support::paths()) {
     RegionModel model;
@@ -96,7 +95,7 @@ TEST_CASE("Every vector path finds the regions", "[vision]") {
   }
 }
 
-TEST_CASE("Each region is connected, and knows its statistics and neighbors", "[vision]") {
+TEST_CASE("Each region is connected, and reports its statistics and neighbors", "[vision]") {
   const Canvas image = clutter();
   const Regions result = segment_regions(image.view(), {GENERATE(1.0, 30.0)});
   const auto& labels = result.labels;
@@ -152,11 +151,11 @@ TEST_CASE("Only a large image starts a thread", "[vision]") {
     segment_regions(image.view(), {1, threads});
     return support::allocations() - before;
   };
-  const Canvas small = support::stripes(2, 0, 640, 480);
-  const Canvas large = support::stripes(2, 0, 1280, 720);
-  CHECK(allocations(small, 2) == allocations(small, 1));
-  CHECK(allocations(large, 2) > allocations(large, 1));
-  CHECK_THROWS_WITH(segment_regions(small.view(), {1, GENERATE(0, 257)}), names("threads"));
+  const Canvas vga = support::stripes(2, 0, 640, 480);
+  const Canvas hd = support::stripes(2, 0, 1280, 720);
+  CHECK(allocations(vga, 2) == allocations(vga, 1));
+  CHECK(allocations(hd, 2) > allocations(hd, 1));
+  CHECK_THROWS_WITH(segment_regions(vga.view(), {1, GENERATE(0, 257)}), names("threads"));
 }
 
 TEST_CASE("Regions can number more than 65,535", "[vision]") {
@@ -195,7 +194,7 @@ TEST_CASE("Stripes are regions in tiny and thin images too", "[vision]") {
   CHECK(segment_regions(support::stripes(3, 0, width, height).view()).regions.size() == 3);
 }
 
-TEST_CASE("Ignored pixels are in no region, and part the regions around them", "[vision]") {
+TEST_CASE("Ignored pixels are in no region, and separate the regions around them", "[vision]") {
   Canvas image = support::stripes(2, 2, 640, 480);
   Image<std::uint8_t> mask = image.add_disc(100, 100, 40, {255, 255, 255});
   mask.row(301).setConstant(1);
@@ -251,7 +250,8 @@ TEST_CASE("A frame starts from the last frame's mixture, even after a cut", "[vi
   }
 }
 
-TEST_CASE("A start of any size is safe, and a bad fineness is refused", "[vision]") {
+TEST_CASE("A start with too many components is cut down, and a bad fineness is refused",
+          "[vision]") {
   const Canvas image = clutter();
   std::vector<Component<float, 3>> many;
   many.reserve(200);

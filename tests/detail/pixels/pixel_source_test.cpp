@@ -12,7 +12,7 @@ namespace pixel_source_test {
 using namespace fastgmm;
 
 // Under AddressSanitizer, this also shows that no byte past the last pixel is read.
-TEST_CASE("Vectors read what single pixels do, from memory that ends at the last one", "[vision]") {
+TEST_CASE("Vector loads give the values of scalar loads, in every format", "[vision]") {
   support::Random random(1);
   for (int number = 0; number <= static_cast<int>(PixelFormat::nv12); ++number) {
     const auto format = static_cast<PixelFormat>(number);
@@ -22,7 +22,7 @@ TEST_CASE("Vectors read what single pixels do, from memory that ends at the last
         const int rows = format == PixelFormat::nv12 ? height + 2 : height;
         const Index stride = ImageView::row_bytes(format, width) + padding;
         std::vector<std::uint8_t> bytes(static_cast<std::size_t>(rows * stride - padding));
-        // Below 127, so that every float is finite.
+        // Bytes below 127 make every float finite.
         for (std::uint8_t& byte : bytes) byte = static_cast<std::uint8_t>(random.below(127));
         const ImageView image(bytes.data(), width, height, format, stride);
         for (const detail::SimdLevel path : support::paths()) {

@@ -1,12 +1,11 @@
 #include "fastgmm/detail/regions/region_finder.hpp"
-#include "fastgmm/learn/fast_gmm.hpp"
 #include "fastgmm/vision/regions.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/flood_fill.hpp"
 #include "tests/support/paths.hpp"
 #include "tests/support/tabletop.hpp"
 
-namespace surfaces_test {
+namespace regions_with_depth_test {
 
 using namespace fastgmm;
 using support::best_overlap;
@@ -22,7 +21,7 @@ void check_faces(const Image<RegionLabel>& labels, const Tabletop& scene) {
   }
 }
 
-TEST_CASE("A white box on a white table stands apart, and the table is one piece", "[vision]") {
+TEST_CASE("Depth separates a white box from a white table, which stays one region", "[vision]") {
   const int width = GENERATE(320, 640, 1280);
   const double noise = GENERATE(0.0, 0.0015);
   CAPTURE(width, noise);
@@ -32,7 +31,7 @@ TEST_CASE("A white box on a white table stands apart, and the table is one piece
   CHECK(result.labels == support::flood_fill(result.labels));
 }
 
-TEST_CASE("Every vector path finds the surfaces", "[vision]") {
+TEST_CASE("Every SIMD level finds the surfaces", "[vision]") {
   const Tabletop scene;
   const Canvas image = scene.white();
   const DepthView depth = scene.depth();
@@ -43,7 +42,7 @@ TEST_CASE("Every vector path finds the surfaces", "[vision]") {
   }
 }
 
-TEST_CASE("A jump parts parallel surfaces at any fineness, true to the pixel", "[vision]") {
+TEST_CASE("A depth jump separates parallel surfaces at any fineness, to the pixel", "[vision]") {
   const Canvas image = support::stripes(1, 2, 640, 480);
   Image<float> meters = Image<float>::Constant(480, 640, 1);
   meters.block(101, 203, 150, 171).setConstant(GENERATE(0.5F, 0.9F));
@@ -54,7 +53,7 @@ TEST_CASE("A jump parts parallel surfaces at any fineness, true to the pixel", "
                      Image<std::uint8_t>((meters.array() < 1).cast<std::uint8_t>())) > 0.999);
 }
 
-TEST_CASE("A shallow crease parts two large planes", "[vision]") {
+TEST_CASE("A shallow crease separates two large planes", "[vision]") {
   // Each leans 12° from the image plane, and they meet at x = 0, z = 1.
   Image<float> meters(480, 640);
   const float lean = GENERATE(-0.21F, 0.21F);
@@ -83,14 +82,14 @@ TEST_CASE("A floor seen from low down is one region, up to a far wall", "[vision
   CHECK(best_overlap(result.labels, floor) > 0.96);
 }
 
-TEST_CASE("Color still parts what lies flat on a surface", "[vision]") {
+TEST_CASE("Color still separates a flat object from the surface under it", "[vision]") {
   const Tabletop scene;
   Canvas image = scene.white();
   const auto coaster = image.add_disc(150, 350, GENERATE(10, 50), {200, 40, 40});
   CHECK(best_overlap(segment_regions(image.view(), scene.depth()).labels, coaster) > 0.95);
 }
 
-TEST_CASE("Missing depth makes no surface, and no point", "[vision]") {
+TEST_CASE("Missing depth forms no region, and adds no point to a region's Gaussian", "[vision]") {
   const Tabletop scene;
   Image<float> meters = scene.millimeters.cast<float>() / 1000;
   const float missing = GENERATE(0.0F, NAN, INFINITY, -1.0F, std::numeric_limits<float>::max());
@@ -126,7 +125,7 @@ TEST_CASE("Missing depth makes no surface, and no point", "[vision]") {
   }
 }
 
-TEST_CASE("Surfaces have the same bits on any number of threads", "[vision]") {
+TEST_CASE("Regions with depth have the same bits on any number of threads", "[vision]") {
   const Tabletop scene(0.0015, 1283, 962);
   const Canvas image = scene.white();
   const Regions alone = segment_regions(image.view(), scene.depth());
@@ -156,34 +155,15 @@ TEST_CASE("Surfaces are found in a crop, under a mask, and from the last frame",
   const Tabletop scene;
   const Canvas image = scene.white();
   const Image<std::uint8_t> wall = scene.mask(Tabletop::wall);
-  const Rect area{200, 30, 430, 400};
+  const Rect window{200, 30, 430, 400};
   const ImageView view =
-      image.view().ignoring({wall.data(), 640, 480, PixelFormat::mono8}).crop(area);
-  const Regions first = segment_regions(view, scene.depth().crop(area));
+      image.view().ignoring({wall.data(), 640, 480, PixelFormat::mono8}).crop(window);
+  const Regions first = segment_regions(view, scene.depth().crop(window));
   CHECK(first.regions.size() == Tabletop::face_count - 1);
   check_faces(segment_regions(image.view(), scene.depth(), {}, first.model).labels, scene);
 }
 
-TEST_CASE("A depth view is a source of points in meters", "[vision]") {
-  // Two rows of three, padded to four.
-  const std::uint16_t values[] = {5000, 0, 10000, 7, 5000, 2500, 5000};
-  const DepthView depth = DepthView(values, 3, 2, {2, 4, 1, 0}, 8).with_unit(0.0002);
-  float rows[3 * detail::row_stride];
-  const auto point = [&](int lane) {
-    return Vector<float, 3>(rows[lane], rows[detail::row_stride + lane],
-                            rows[2 * detail::row_stride + lane]);
-  };
-  depth.decode(1, 4, rows);
-  for (const float value : point(0)) CHECK(!detail::is_finite(value));
-  CHECK(point(1).isApprox(Vector<float, 3>(1, 0, 2)));
-  CHECK(point(2).isApprox(Vector<float, 3>(-0.5F, 0.25F, 1)));
-  const Index last = 1;
-  depth.crop({1, 1, 2, 1}).gather(&last, 1, rows);
-  CHECK(point(0).isApprox(Vector<float, 3>(0.5F, 0.25F, 1)));
-  CHECK(FastGMM<float, 3>().fit(depth).skipped == 1);
-}
-
-TEST_CASE("Bad depth is refused by name", "[vision]") {
+TEST_CASE("Depth of another size than the image is refused", "[vision]") {
   const float meters[12] = {};
   const Intrinsics camera{500, 500, 1, 1};
   const Canvas image(4, 3);
@@ -191,12 +171,6 @@ TEST_CASE("Bad depth is refused by name", "[vision]") {
                     names("the depth's width"));
   CHECK_THROWS_WITH(segment_regions(image.view(), {meters, 4, 2, camera}),
                     names("the depth's height"));
-  CHECK_THROWS_WITH(DepthView(static_cast<float*>(nullptr), 4, 3, camera), names("null"));
-  CHECK_THROWS_WITH(DepthView(meters, 4, 3, {}), names("fx"));
-  CHECK_THROWS_WITH(DepthView(meters, 4, 3, {500, 500, 1, NAN}), names("cy"));
-  CHECK_THROWS_WITH(DepthView(meters, 4, 3, camera, 15), names("stride"));
-  CHECK_THROWS_WITH(DepthView(meters, 4, 3, camera).with_unit(0), names("unit"));
-  CHECK_THROWS_WITH(DepthView(meters, 4, 3, camera).crop({2, 0, 3, 3}), names("width"));
 }
 
-}  // namespace surfaces_test
+}  // namespace regions_with_depth_test

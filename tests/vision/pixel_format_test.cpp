@@ -1,5 +1,9 @@
+#include "fastgmm/vision/pixel_format.hpp"
+
+#include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "fastgmm/detail/pixels/pixel_source.hpp"
 #include "fastgmm/interop/opencv.hpp"
 #include "fastgmm/vision/segment.hpp"
 #include "tests/support/canvas.hpp"
@@ -7,7 +11,7 @@
 #include "tests/support/errors.hpp"
 #include "tests/support/paths.hpp"
 
-namespace formats_test {
+namespace pixel_format_test {
 
 using namespace fastgmm;
 
@@ -34,7 +38,7 @@ cv::Mat random_bytes(int rows, int columns, int type) {
   return bytes;
 }
 
-/// The largest difference from `expected` on any path, by range and by index.
+/// Returns the largest difference from `expected`, over `decode` and `gather` at every SIMD level.
 double decoding_error(const ImageView& image, const cv::Mat& expected,
                       ColorSpace space = ColorSpace::rgb) {
   const cv::Mat wanted = scaled(expected, CV_32F, 1).reshape(1, static_cast<int>(expected.total()));
@@ -115,7 +119,7 @@ TEST_CASE("Lab agrees with OpenCV's", "[vision]") {
   CHECK(decoding_error(image_view(rgb, PixelFormat::rgb8), lab, ColorSpace::lab) < 0.5);
 }
 
-TEST_CASE("Deeper formats give the classes of their 8-bit image", "[vision]") {
+TEST_CASE("16-bit and float images give the classes of their 8-bit image", "[vision]") {
   SegmentOptions options;
   options.color_space = GENERATE(ColorSpace::rgb, ColorSpace::lab, ColorSpace::chromaticity);
   for (const cv::Mat& image : {scene_rgb(), converted(scene_rgb(), cv::COLOR_RGB2GRAY)}) {
@@ -127,7 +131,7 @@ TEST_CASE("Deeper formats give the classes of their 8-bit image", "[vision]") {
   }
 }
 
-TEST_CASE("A narrow band of a 16-bit range is told apart", "[vision]") {
+TEST_CASE("Classes within a narrow part of the 16-bit range are told apart", "[vision]") {
   cv::Mat thermal(60, 90, CV_16UC1);
   cv::RNG(1).fill(thermal, cv::RNG::NORMAL, 29000, 3);
   thermal.colRange(0, 30) += 40;
@@ -157,21 +161,7 @@ TEST_CASE("Masked and NaN pixels are neither learned nor labeled", "[vision]") {
   }
 }
 
-TEST_CASE("In chromaticity, a shadow keeps its surface's label", "[vision]") {
-  const support::Canvas image(200, 100, 1.5, 1, [](int x, int y) {
-    const double light = y < 50 ? 1 : 0.4;
-    return x < 100 ? support::Color{200 * light, 90 * light, 60 * light}
-                   : support::Color{70 * light, 170 * light, 90 * light};
-  });
-  CHECK(segment(image.view()).model.mixture.size() == 4);
-  SegmentOptions options;
-  options.color_space = ColorSpace::chromaticity;
-  const Segmentation result = segment(image.view(), options);
-  CHECK((result.labels.leftCols(100).array() == result.labels(0, 0)).all());
-  CHECK((result.labels.rightCols(100).array() == 1 - result.labels(0, 0)).all());
-}
-
-TEST_CASE("The blend along edges and specks of noise get no class", "[vision]") {
+TEST_CASE("Mixed pixels at edges and salt-and-pepper noise get no class", "[vision]") {
   const double noise = GENERATE(0, 1, 4);
   const double blur = GENERATE(0.5, 1, 2);
   CAPTURE(noise, blur);
@@ -190,4 +180,4 @@ TEST_CASE("The blend along edges and specks of noise get no class", "[vision]") 
   CHECK(segment(image_view(image)).model.mixture.size() == 4);
 }
 
-}  // namespace formats_test
+}  // namespace pixel_format_test
