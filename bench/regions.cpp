@@ -1,6 +1,8 @@
-// Regions, stage by stage, and blobs, beside OpenCV's graph segmentation and connected components.
+// Times each stage of segment_regions beside OpenCV's graph segmentation, and connected_regions
+// beside OpenCV's connected components.
 // Usage: bench/run.sh regions [PHOTO or FOLDER...]
-// A folder is scored. It holds NAME.jpg, and people's labels as NAME_gt0.png, NAME_gt1.png, ...
+// A folder is scored against its ground truth. It holds NAME.jpg, and human segmentations as
+// NAME_gt0.png, NAME_gt1.png, ...
 #include <chrono>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/ximgproc/segmentation.hpp>
@@ -21,13 +23,13 @@ double milliseconds(Clock::duration time) {
   return std::chrono::duration<double, std::milli>(time).count();
 }
 
-/// Felzenszwalb and Huttenlocher's method.
+/// Runs Felzenszwalb and Huttenlocher's method.
 cv::Mat graph_segmentation(const cv::Mat& photo) {
-  constexpr double blur = 0.8;
+  constexpr double sigma = 0.8;
   constexpr float scale = 500;
-  constexpr int least_area = 1000;
+  constexpr int min_area = 1000;
   cv::Mat labels;
-  cv::ximgproc::segmentation::createGraphSegmentation(blur, scale, least_area)
+  cv::ximgproc::segmentation::createGraphSegmentation(sigma, scale, min_area)
       ->processImage(photo, labels);
   return labels;
 }
@@ -105,7 +107,7 @@ void add_photo(const fs::path& path) {
   add_blobs("blobs/" + path.stem().string() + "/", photo);
 }
 
-/// The mean over the people who segmented the photo.
+/// Returns the mean scores over the photo's human segmentations.
 Eigen::Array3d score(const fs::path& photo, const cv::Mat& labels) {
   Eigen::Array3d sum = Eigen::Array3d::Zero();
   for (int person = 0;; ++person) {

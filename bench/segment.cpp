@@ -1,4 +1,4 @@
-// A 640x480 photo from nothing, beside peers that are told the number of classes.
+// Times segment() on a 640x480 photo, beside other libraries that are told the number of classes.
 // Usage: bench/run.sh segment [PHOTO...]
 #include "bench/support/harness.hpp"
 #include "fastgmm/fastgmm.hpp"

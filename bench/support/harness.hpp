@@ -1,4 +1,4 @@
-// What the benchmark programs share.
+// Registration, timing, scoring and input photos for the benchmark programs.
 #pragma once
 
 #include <benchmark/benchmark.h>
@@ -61,7 +61,7 @@ inline void report_fit(benchmark::State& state, const support::Blobs& fit,
 
 inline const examples::Path bundled_photo = FASTGMM_SOURCE_DIR "/examples/data/coffee.png";
 
-/// 8-bit BGR.
+/// Returns 8-bit BGR of the given size.
 inline cv::Mat read_photo(const examples::Path& path, const cv::Size& size = {640, 480}) {
   cv::Mat photo = examples::read_image(path);
   photo.convertTo(photo, CV_8U,
@@ -71,7 +71,8 @@ inline cv::Mat read_photo(const examples::Path& path, const cv::Size& size = {64
   return photo;
 }
 
-/// R, G and B with their rounding undone by noise, so that a spike on one color earns nothing.
+/// Returns R, G and B plus uniform noise of one quantization step, so that a fit gains no
+/// likelihood by collapsing onto one color.
 inline Eigen::MatrixXd dithered_colors(const cv::Mat& bgr) {
   support::Random random(1);
   Eigen::MatrixXd colors(3, bgr.total());

@@ -1,4 +1,5 @@
-// Other libraries' mixtures, behind plain arrays. Each is told the number of components.
+// One interface to the Gaussian mixtures of other libraries, which must be told the number of
+// components.
 #pragma once
 
 #include <memory>
@@ -16,13 +17,13 @@ class Peer {
   Peer& operator=(const Peer&) = delete;
   virtual ~Peer() = default;
 
-  /// Points are `dim` adjacent floats. Ten rounds of k-means (OpenCV: its own start), then EM.
+  /// Points are `dim` adjacent floats. EM follows ten rounds of k-means, or OpenCV's own start.
   virtual void fit(const float* points, int count, int dim, int size, int iterations) = 0;
-  /// EM from the last fit, which stays as it is.
+  /// Runs EM on a copy of the last fit.
   virtual void iterate(const float* points, int count, int iterations) const = 0;
   virtual void predict(const float* points, int count) const = 0;
   virtual void log_density(const float* points, int count) const = 0;
-  /// For each component: its weight, mean and covariance.
+  /// Returns each component's weight, mean and covariance, one after the other.
   virtual std::vector<double> parameters() const = 0;
 };
 

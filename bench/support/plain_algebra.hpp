@@ -13,7 +13,7 @@ namespace bench {
 using Mixture3f = fastgmm::Mixture<float, 3>;
 using Component3d = fastgmm::Component<double, 3>;
 
-/// Up to a constant factor.
+/// The result is correct up to a constant factor.
 inline double inner_product(const Mixture3f& p, const Mixture3f& q) {
   double sum = 0;
   for (const auto& a : p) {

@@ -1,4 +1,4 @@
-// How well regions agree with a person's segmentation.
+// The standard measures of agreement between regions and a human segmentation.
 #pragma once
 
 #include <Eigen/Core>
@@ -7,8 +7,8 @@
 
 namespace bench {
 
-/// Covering, the Rand index, and the variation of information in bits. Both images are CV_32S, with
-/// labels from 0.
+/// Returns the covering, the Rand index, and the variation of information in bits. Both images are
+/// CV_32S, with labels from 0.
 inline Eigen::Array3d region_scores(const cv::Mat& found, const cv::Mat& truth) {
   const auto label_count = [](const cv::Mat& labels) {
     return static_cast<Eigen::Index>(cv::norm(labels, cv::NORM_INF)) + 1;

@@ -1,6 +1,6 @@
 // Inverse depth, and the jumps (depth discontinuities) in it. Inverse depth is proportional to
 // disparity, so a stereo or structured-light sensor's noise in it is the same at every range. In a
-// plane, 0 marks missing depth.
+// Plane, 0 marks missing depth.
 #pragma once
 
 #include <array>

@@ -42,7 +42,7 @@ struct CellRegions {
 inline constexpr Index valid_row = 3 * row_stride;
 inline constexpr Index inverse_depth_row = 4 * row_stride;
 
-/// The classifier for one cell. Its regions have their own means, and prior a diagonal covariance.
+/// The classifier for one cell. Its regions have their own means, and share a diagonal covariance.
 template <int Channels>
 class BorderClassifier {
  public:

@@ -2,6 +2,10 @@
 // their color and texture.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+
 #include "fastgmm/detail/regions/cell_classes.hpp"
 #include "fastgmm/detail/regions/color_features.hpp"
 #include "fastgmm/detail/regions/oversegment.hpp"
@@ -9,7 +13,7 @@
 
 namespace fastgmm::detail {
 
-/// RegionGraph describes `Border`, `contact`, `absorb` and `cost`.
+/// This is a `Cue` of RegionGraph, which explains `Border`, `contact`, `absorb` and `cost`.
 class ColorCue {
  public:
   /// The border's length in cell sides, and the sums of three edge strengths along it.

@@ -1,5 +1,4 @@
-// Greedy agglomerative merging on a region adjacency graph: the cheapest adjacent pair merges
-// first.
+// Greedy agglomerative merging on a region adjacency graph, cheapest edge first.
 #pragma once
 
 #include <algorithm>
@@ -63,8 +62,7 @@ class RegionGraph {
   struct Edge {
     int a;
     int b;
-    /// It counts the updates of the cost, which tells stale entries of the heap. Or it is
-    /// `removed`.
+    /// The number of updates of the cost, or `removed`. A heap entry of another version is stale.
     int version;
     /// The two regions' total area at the last update, or 0 if the border has changed since.
     int area_at_update;
