@@ -1,5 +1,4 @@
-// Sums the positions and colors of each label's pixels in a tile, which is a part of an image's
-// row.
+// Sums the positions and colors of each label's pixels in a tile, which is part of one image row.
 #pragma once
 
 #include <array>

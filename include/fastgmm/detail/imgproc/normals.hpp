@@ -38,8 +38,9 @@ struct Pinhole {
   float center;
 };
 
-/// Returns unit normals that point away from the camera. With inverse depth w and derivatives (a,
-/// b) at (u, v) from the principal point, a normal lies along (fx a, fy b, w - u a - v b).
+/// Returns unit normals that point away from the camera. A normal lies along
+/// (fx a, fy b, w - u a - v b), where w is the inverse depth at (u, v) from the principal point,
+/// and (a, b) is its gradient.
 inline std::array<Plane, 3> surface_normals(SimdLevel simd, const Plane& inverse_depth,
                                             const Plane& interior, const Pinhole& x,
                                             const Pinhole& y, float sigma) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "fastgmm/detail/support/buffer.hpp"
 #include "fastgmm/detail/support/thread_pool.hpp"
 
 namespace fastgmm::detail {
@@ -14,7 +15,7 @@ struct Band {
   int last;
 };
 
-/// The bands depend on the image's size serial, so the number of threads changes no result.
+/// The bands depend on the image's size alone, so the number of threads changes no result.
 class Bands {
  public:
   /// Makes a single band, which runs on the caller's thread.
