@@ -79,11 +79,14 @@ class DepthView final : public PointSource<float> {
     return {reader, region.width, region.height, {fx, fy, cx - region.x, cy - region.y}};
   }
 
-  /// @return The number of columns in view.
+  /// The width of the view, after any crop.
+  /// @return The number of columns.
   int width() const { return width_; }
-  /// @return The number of rows in view.
+  /// The height of the view, after any crop.
+  /// @return The number of rows.
   int height() const { return height_; }
-  /// @return The camera, with its principal point in this view's coordinates.
+  /// The camera that the image is seen from.
+  /// @return Its intrinsics, with the principal point in this view's coordinates.
   const Intrinsics& intrinsics() const { return intrinsics_; }
 
   /// Back-projects consecutive pixels.

@@ -91,13 +91,17 @@ class ImageView {
     return view;
   }
 
-  /// @return The number of columns in view.
+  /// The width of the view, after any crop.
+  /// @return The number of columns.
   int width() const { return layout_.window.width; }
-  /// @return The number of rows in view.
+  /// The height of the view, after any crop.
+  /// @return The number of rows.
   int height() const { return layout_.window.height; }
-  /// @return The format in which the pixels are stored.
+  /// The order and type of the stored values.
+  /// @return The format that the view was made with.
   PixelFormat format() const { return format_; }
-  /// @return The range of YUV values, which is YuvRange::limited unless with_range() set another.
+  /// The range that YUV values are taken to have.
+  /// @return YuvRange::limited, unless with_range() set another.
   YuvRange range() const { return range_; }
 
   /// Computes the shortest stride of an image.
