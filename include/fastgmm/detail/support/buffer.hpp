@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <new>
+#include <type_traits>
 #include <utility>
 
 #include "fastgmm/detail/support/compiler.hpp"
@@ -14,6 +16,27 @@ namespace fastgmm::detail {
 using Index = std::ptrdiff_t;
 
 inline constexpr int cache_line = 64;
+
+/// Owns uninitialized bytes that start on a cache line.
+class AlignedMemory {
+ public:
+  AlignedMemory() = default;
+  explicit AlignedMemory(std::size_t bytes) {
+    std::size_t room = bytes + cache_line;
+    block_.reset(start_ = ::operator new(room));
+    std::align(cache_line, bytes, start_, room);
+  }
+
+  void* start() const { return start_; }
+
+ private:
+  struct Release {
+    void operator()(void* block) const { ::operator delete(block); }
+  };
+
+  std::unique_ptr<void, Release> block_;
+  void* start_ = nullptr;
+};
 
 /// A growable array. Unlike std::vector, it starts on a cache line, has signed indices, and leaves
 /// new numbers uninitialized. It never shrinks its memory, so work of a steady size stops
@@ -45,11 +68,8 @@ class Buffer {
   /// Keeps the contents up to the smaller size, default-initializes the rest, and returns `data()`.
   T* resize(Index size) {
     reserve(size);
-    if (size > size_) {
-      std::uninitialized_default_construct(end(), data_ + size);
-    } else {
-      std::destroy(data_ + size, end());
-    }
+    for (Index i = size; i < size_; ++i) data_[i].~T();
+    for (Index i = size_; i < size; ++i) ::new (static_cast<void*>(data_ + i)) T;
     size_ = size;
     return data_;
   }
@@ -68,8 +88,11 @@ class Buffer {
   }
 
   void push_back(T value) { emplace_back(std::move(value)); }
-  void pop_back() { std::destroy_at(data_ + --size_); }
-  void clear() { std::destroy_n(data_, std::exchange(size_, 0)); }
+  void pop_back() { data_[--size_].~T(); }
+  void clear() {
+    for (T& value : *this) value.~T();
+    size_ = 0;
+  }
 
   void erase(Index i) {
     std::move(data_ + i + 1, end(), data_ + i);
@@ -97,29 +120,28 @@ class Buffer {
   const T& operator[](Index i) const { return data_[i]; }
 
  private:
-  struct Release {
-    void operator()(void* memory) const { ::operator delete(memory); }
-  };
-
   /// Growth is rare, so it stays out of the callers' loops.
   FASTGMM_NOINLINE void grow(Index min_capacity) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
     constexpr std::size_t element_bytes = sizeof(T);
     const Index capacity =
         std::max({min_capacity, 2 * capacity_, Index{cache_line / element_bytes}});
-    const std::size_t bytes = static_cast<std::size_t>(capacity) * element_bytes;
-    std::size_t room = bytes + cache_line;
-    std::unique_ptr<void, Release> memory(::operator new(room));
-    void* start = memory.get();
-    auto* data = static_cast<T*>(std::align(cache_line, bytes, start, room));
-    std::uninitialized_move_n(data_, size_, data);
-    std::destroy_n(data_, size_);
+    AlignedMemory memory(static_cast<std::size_t>(capacity) * element_bytes);
+    auto* data = static_cast<T*>(memory.start());
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      if (size_ > 0) std::memcpy(data, data_, static_cast<std::size_t>(size_) * element_bytes);
+    } else {
+      for (Index i = 0; i < size_; ++i) {
+        ::new (static_cast<void*>(data + i)) T(std::move(data_[i]));
+        data_[i].~T();
+      }
+    }
     memory_ = std::move(memory);
     data_ = data;
     capacity_ = capacity;
   }
 
-  std::unique_ptr<void, Release> memory_;
+  AlignedMemory memory_;
   T* data_ = nullptr;
   Index size_ = 0;
   Index capacity_ = 0;
