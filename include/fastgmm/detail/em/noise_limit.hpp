@@ -1,6 +1,7 @@
 // Keeps a covariance no thinner than the sensor's noise, and leaves it alone where it is wider.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "fastgmm/detail/model/whitening.hpp"
@@ -10,7 +11,8 @@ namespace fastgmm::detail {
 template <int Dim>
 class NoiseLimit {
  public:
-  /// The likeliest Σ with Σ ⪰ N: in units of the noise, raise each eigenvalue to 1.
+  /// Makes `covariance` the likeliest Σ with Σ ⪰ diag(deviations²). In units of the noise, that
+  /// raises each eigenvalue to at least 1.
   void apply(const double* deviations, Matrix<double, Dim>& covariance) {
     const Index dim = covariance.rows();
     scaled_ = covariance;
@@ -29,18 +31,20 @@ class NoiseLimit {
       const double lack = std::max(0.0, 1 - scaled_(k, k));
       for (Index i = 0; i < dim; ++i) {
         for (Index j = 0; j < dim; ++j) {
-          covariance(j, i) += lack * ((axes_(i, k) * unit_(i)) * (axes_(j, k) * unit_(j)));
+          covariance(j, i) +=
+              lack * ((eigenvectors_(i, k) * unit_(i)) * (eigenvectors_(j, k) * unit_(j)));
         }
       }
     }
   }
 
  private:
-  /// Jacobi's method, since Eigen's solver would triple the compile time of every caller.
+  /// Jacobi's eigenvalue method. Eigen's solvers would add a second to every file that includes the
+  /// library.
   void diagonalize() {
     constexpr int most_sweeps = 12;
     const Index dim = scaled_.rows();
-    axes_.setIdentity(dim, dim);
+    eigenvectors_.setIdentity(dim, dim);
     bool rotated = true;
     for (int sweep = 0; sweep < most_sweeps && rotated; ++sweep) {
       rotated = false;
@@ -60,12 +64,12 @@ class NoiseLimit {
     };
     for (Index i = 0; i < scaled_.rows(); ++i) entry(scaled_(i, p), scaled_(i, q));
     for (Index i = 0; i < scaled_.rows(); ++i) entry(scaled_(p, i), scaled_(q, i));
-    for (Index i = 0; i < scaled_.rows(); ++i) entry(axes_(i, p), axes_(i, q));
+    for (Index i = 0; i < scaled_.rows(); ++i) entry(eigenvectors_(i, p), eigenvectors_(i, q));
     return true;
   }
 
   Matrix<double, Dim> scaled_;
-  Matrix<double, Dim> axes_;
+  Matrix<double, Dim> eigenvectors_;
   Vector<double, Dim> unit_;
   Whitening<Dim> whitening_;
 };
