@@ -9,7 +9,7 @@ namespace {
 
 using Gmm = fastgmm::FastGMM<float, 3>;
 
-/// A depth camera's view, row by row, of balls in a room, with 3 mm of noise.
+/// Simulates a depth camera's view, row by row, of balls in a room, with 3 mm of noise.
 Eigen::Matrix3Xf scan(int count, std::uint64_t seed = 1) {
   support::Random layout(5);
   std::vector<Eigen::Vector4d> balls(30);
@@ -94,7 +94,7 @@ int main(int argc, char** argv) {
       bench::time(state, [&] { peer->fit(points.data(), 30000, 3, 100, 20); });
       bench::report_fit(state, bench::blobs_of(*peer, 3), scan(20000, 2).cast<double>());
     });
-    // So few points only just pay for the cap, which makes the longest search.
+    // On so few points, BIC only just favors `max_components`, which makes the longest search.
     bench::add("fit/N=30000/default", [](auto& state) { time_fit(state, 30000, {}); });
     for (const int count : {1000000, 10000000}) {
       for (const int threads : {1, 2}) {

@@ -13,7 +13,7 @@ namespace {
 
 using fastgmm::PixelFormat;
 
-/// A camera that swings over the photo by `swing` pixels, with sensor noise.
+/// Simulates a camera that pans over the photo by `swing` pixels, with sensor noise.
 std::vector<cv::Mat> film(const examples::Path& path, int swing) {
   const cv::Mat wide = bench::read_photo(path, {640 + 2 * swing, 480 + swing});
   std::vector<cv::Mat> frames(50);
@@ -40,19 +40,21 @@ void time_stream(benchmark::State& state, const std::vector<cv::Mat>& frames, in
   options.learner.threads = threads;
   fastgmm::Segmenter segmenter(options);
   for (const cv::Mat& frame : frames) segmenter.update(fastgmm::image_view(frame));
-  // Each frame's best time over the laps, so that the worst is the work's and not the system's.
-  std::vector<double> best(frames.size(), 1e9);
+  std::vector<double> times(static_cast<std::size_t>(state.max_iterations));
   const double memory = peak_megabytes();
   std::size_t next = 0;
   int most = 0;
   bench::time(state, [&] {
     const auto start = std::chrono::steady_clock::now();
-    most = std::max(most, segmenter.update(fastgmm::image_view(frames[next])).model.mixture.size());
+    most = std::max(
+        most,
+        segmenter.update(fastgmm::image_view(frames[next % frames.size()])).model.mixture.size());
     const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - start;
-    best[next] = std::min(best[next], took.count());
-    next = (next + 1) % frames.size();
+    times[next++] = took.count();
   });
-  state.counters["worst_ms"] = *std::max_element(best.begin(), best.end());
+  std::sort(times.begin(), times.end());
+  state.counters["p99_ms"] = times[times.size() * 99 / 100];
+  state.counters["worst_ms"] = times.back();
   state.counters["K"] = segmenter.model().mixture.size();
   state.counters["most_K"] = most;
   state.counters["MB_gained"] = peak_megabytes() - memory;
@@ -65,7 +67,7 @@ cv::Mat converted(const cv::Mat& bgr, int code, int depth = CV_8U, double factor
   return result;
 }
 
-/// From planar Y, U and V at half size.
+/// Converts to a YUV format, by way of planes with the chroma at half size.
 cv::Mat packed_yuv(const cv::Mat& bgr, PixelFormat format) {
   cv::Mat planar = converted(bgr, cv::COLOR_BGR2YUV_I420);
   const cv::Size half = bgr.size() / 2;
@@ -84,7 +86,7 @@ cv::Mat packed_yuv(const cv::Mat& bgr, PixelFormat format) {
   return packed;
 }
 
-/// From nothing, and with a model learned earlier.
+/// Times `segment` as it learns a model, and with one that was learned earlier.
 void add_segment(const std::string& name, const cv::Mat& image, PixelFormat format,
                  const fastgmm::SegmentOptions& options = {}) {
   for (const bool learns : {true, false}) {

@@ -14,7 +14,8 @@ namespace fastgmm {
 /// criterion. This is the usual way to choose a mixture's size, and is here for comparison.
 /// @tparam Scalar `float` or `double`.
 /// @tparam Dim The number of axes, or `Eigen::Dynamic`.
-/// @param points Dim × N, one point a column, or any other form that FastGMM takes.
+/// @tparam Points Any of the forms of points that FastGMM lists.
+/// @param points N points of Dim axes. In a matrix, each is a column.
 /// @param options The sizes, the starts and the criterion.
 /// @return The best mixture, and a report over all the runs.
 /// @throws std::invalid_argument If the dimension is wrong, no point is usable, or an option is out

@@ -37,7 +37,8 @@ class FastGMM {
   explicit FastGMM(Mixture<Scalar, Dim> start, const Options& options = {});
 
   /// Learns a mixture from these points alone, and forgets every earlier call.
-  /// @param points Dim × N, one point a column, or another form that the class lists.
+  /// @tparam Points Any of the forms of points that the class lists.
+  /// @param points N points of Dim axes. In a matrix, each is a column.
   /// @return How the search went. The result is in `mixture()`.
   /// @throws std::invalid_argument If no point is usable, the dimension is wrong, `noise` has
   /// another length, or an axis spreads too far or too little for Scalar.
@@ -48,8 +49,10 @@ class FastGMM {
   }
 
   /// Learns a mixture from these weighted points alone, and forgets every earlier call.
-  /// @param points Dim × N, one point a column, or another form that the class lists.
-  /// @param weights N non-negative numbers, in an Eigen vector or a std::vector. A whole weight
+  /// @tparam Points Any of the forms of points that the class lists.
+  /// @tparam Weights An Eigen vector or a std::vector of numbers.
+  /// @param points N points of Dim axes. In a matrix, each is a column.
+  /// @param weights N non-negative numbers. A whole weight
   /// acts as that many copies of its point.
   /// @return How the search went. The result is in `mixture()`.
   /// @throws std::invalid_argument As without weights, and if a weight is negative or not finite,
@@ -63,7 +66,8 @@ class FastGMM {
   /// Adapts the mixture to one more batch, in a bounded number of iterations, while earlier batches
   /// fade by `Options::forgetting`. Without a mixture yet, this is a fit. A batch with no usable
   /// point changes nothing.
-  /// @param points Dim × N, one point a column, or another form that the class lists.
+  /// @tparam Points Any of the forms of points that the class lists.
+  /// @param points N points of Dim axes. In a matrix, each is a column.
   /// @return How the search went. Its `stop` is `max_iterations` if the mixture was still changing.
   /// @throws std::invalid_argument If the dimension is wrong, `noise` has another length, or an
   /// axis spreads too far or too little for Scalar.
@@ -74,8 +78,10 @@ class FastGMM {
   }
 
   /// Adapts the mixture to one more batch of weighted points, as `update(points)` does.
-  /// @param points Dim × N, one point a column, or another form that the class lists.
-  /// @param weights N non-negative numbers, in an Eigen vector or a std::vector.
+  /// @tparam Points Any of the forms of points that the class lists.
+  /// @tparam Weights An Eigen vector or a std::vector of numbers.
+  /// @param points N points of Dim axes. In a matrix, each is a column.
+  /// @param weights N non-negative numbers.
   /// @return How the search went. Its `stop` is `max_iterations` if the mixture was still changing.
   /// @throws std::invalid_argument As without weights, and if a weight is negative or not finite,
   /// or their number is not N.

@@ -9,8 +9,11 @@ namespace fastgmm {
 
 /// Runs EM on a copy of all the points, and keeps the number of components. One that no point
 /// reaches stays, with a weight of 0.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam Points Any of the forms of points that FastGMM lists.
 /// @param mixture The start, which is replaced by the result. It is unchanged if the call throws.
-/// @param points Dim × N, one point a column, or any other form that FastGMM takes. A point with a
+/// @param points N points of Dim axes. In a matrix, each is a column. A point with a
 /// value that is not finite is skipped.
 /// @param options When to stop, and how to regularize.
 /// @return The iterations, why they ended, and the result's log-likelihood in nats per point.
@@ -23,9 +26,13 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Points& points, const EmOptio
 }
 
 /// Runs EM on a copy of all the weighted points, as `refine` without weights does.
+/// @tparam Scalar `float` or `double`.
+/// @tparam Dim The number of axes, or `Eigen::Dynamic`.
+/// @tparam Points Any of the forms of points that FastGMM lists.
+/// @tparam Weights An Eigen vector or a std::vector of numbers.
 /// @param mixture The start, which is replaced by the result. It is unchanged if the call throws.
-/// @param points Dim × N, one point a column, or any other form that FastGMM takes.
-/// @param weights N non-negative numbers, in an Eigen vector or a std::vector.
+/// @param points N points of Dim axes. In a matrix, each is a column.
+/// @param weights N non-negative numbers.
 /// @param options When to stop, and how to regularize.
 /// @return The iterations, why they ended, and the result's log-likelihood in nats per point.
 /// @throws std::invalid_argument As without weights, and if a weight is negative or not finite, all
