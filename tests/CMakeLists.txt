@@ -42,8 +42,8 @@ function(fastgmm_add_tests name)
     target_compile_definitions(${name} PRIVATE FASTGMM_SANITIZED)
   endif()
   # A test case also fails if it asserts nothing, or if its name selects nothing.
-  catch_discover_tests(${name} EXTRA_ARGS --warn NoAssertions PROPERTIES
-                       TIMEOUT ${FASTGMM_TEST_TIMEOUT} FAIL_REGULAR_EXPRESSION "No test cases matched"
+  catch_discover_tests(${name} PROPERTIES TIMEOUT ${FASTGMM_TEST_TIMEOUT}
+                       FAIL_REGULAR_EXPRESSION "assertions: - none -|No test cases matched"
                        SKIP_REGULAR_EXPRESSION "SKIPPED:")
   # A program that cannot list its test cases, as when two share a name, would otherwise have none.
   add_test(NAME ${name}_lists_its_cases COMMAND ${name} --list-tests)
