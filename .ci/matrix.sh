@@ -117,7 +117,8 @@ for config in "$@"; do
       ;;
     fast-math) check fast-math g++ "-O2 -ffast-math" ;;
     aarch64) on_arm aarch64 aarch64-linux-gnu aarch64 ;;
-    armhf) on_arm armhf arm-linux-gnueabihf arm ;;
+    # On armhf, even a std::vector<double> draws a note about a change of ABI in GCC 7.1.
+    armhf) on_arm armhf arm-linux-gnueabihf arm -Wno-psabi ;;
     no-avx) on_x86_processor Nehalem ;;
     avx2) on_x86_processor Nehalem,+xsave,+avx,+avx2,+fma ;;
     nvcc) with_nvcc ;;

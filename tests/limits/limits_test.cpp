@@ -1,6 +1,7 @@
 // Passes input beyond each limit in docs/reference.md and docs/saving.md. Under a memory cap, a
 // check that came after the work would throw std::bad_alloc instead of naming the cause.
 #include <climits>
+#include <cstdint>
 
 #include "fastgmm/fastgmm.hpp"
 #include "fastgmm/interop/json.hpp"
@@ -56,14 +57,16 @@ TEST_CASE("Too many axes are refused", "[limits]") {
   CHECK_THROWS_WITH(PointView(&unread, 1, dimension_limit + 1), cause);
   CHECK_THROWS_WITH(of_dimension(1, dimension_limit + 1), cause);
   CHECK_THROWS_WITH(PointView(&unread, 1, INT_MAX), names("dimension is 2147483647"));
+#if PTRDIFF_MAX > INT_MAX
   // As an int, this would be 3.
   CHECK_THROWS_WITH(Learner().fit(Eigen::MatrixXf::Zero((Index{1} << 32) + 3, 1)),
                     names("dimension is 4294967299"));
+#endif
 }
 
 TEST_CASE("A view larger than any memory is refused", "[limits]") {
-  CHECK_THROWS_WITH(PointView(&unread, Index{1} << 62, 3), names("size in bytes"));
-  CHECK_THROWS_WITH(PointView(&unread, 3, 3, Index{1} << 62), names("size in bytes"));
+  CHECK_THROWS_WITH(PointView(&unread, Index{PTRDIFF_MAX / 2}, 3), names("size in bytes"));
+  CHECK_THROWS_WITH(PointView(&unread, 3, 3, Index{PTRDIFF_MAX / 2}), names("size in bytes"));
 }
 
 TEST_CASE("Too many components are refused", "[limits]") {
@@ -109,7 +112,7 @@ TEST_CASE("Too large an image is refused, also where its size overflows an int",
       {image_side_limit, 4097, 0, "pixels is 268500992"},
       {image_side_limit, image_side_limit, 0, "pixels is 4294967296"},
       {2, 2, (1 << 30) + 1, "stride in bytes is 1073741825"},
-      {2, image_side_limit, Index{1} << 62, "stride in bytes is 4.6"},
+      {2, image_side_limit, PTRDIFF_MAX, "stride in bytes is"},
   }));
   for (const PixelFormat format : {PixelFormat::rgba32f, PixelFormat::yuyv, PixelFormat::nv12}) {
     CHECK_THROWS_WITH(ImageView(&unread, width, height, format, stride), names(cause));

@@ -102,7 +102,7 @@ class PointView {
   /// point, the points could fit in no memory, or there are points and `data` is null.
   PointView(const Stored* data, Index count, int dim, Index stride = 0)
       : data_(data), count_(count), dim_(dim), stride_(stride == 0 ? dim * value_size : stride) {
-    constexpr double largest_address_space = 0x1p57;
+    constexpr double largest_address_space = sizeof(Index) > 4 ? 0x1p57 : 0x1p31 - 1;
     detail::require_at_least("the point count", count, 0);
     detail::require_between("the points' dimension", dim, 1, dimension_limit);
     detail::require_at_least("the point stride in bytes", stride_,

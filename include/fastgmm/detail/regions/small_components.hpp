@@ -47,7 +47,7 @@ Buffer<int> eroded_areas(const BlobRuns<Value>& runs, double cell_side) {
   });
   Buffer<int> largest;
   runs.for_each([&](const auto& run) {
-    while (largest.size() <= run.label) largest.push_back(-1);
+    while (largest.size() <= static_cast<Index>(run.label)) largest.push_back(-1);
     int& blob = largest[run.label];
     if (blob < 0 || areas[run.blob] > areas[blob]) blob = run.blob;
   });

@@ -51,9 +51,9 @@ class EffectiveSampleSize {
   };
 
   static std::uint32_t table_size(Index points) {
-    std::uint32_t size = 4;
+    Index size = 4;
     while (size < 4 * std::min(points, most_taken)) size *= 2;
-    return size;
+    return static_cast<std::uint32_t>(size);
   }
 
   /// Adds up the weights of equal points in a hash table. It takes one point in `thinning`, chosen
