@@ -194,14 +194,15 @@ TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
     if (i % 4 == 0) add_ball(frames.back(), 20 + 6 * i);
   }
   SegmentOptions options;
-  SECTION("by default") {}
-  SECTION("in Lab") { options.color_space = ColorSpace::lab; }
-  SECTION("with a past") {
+  const std::string variant = GENERATE("default", "lab", "past", "clusters");
+  CAPTURE(variant);
+  if (variant == "lab") options.color_space = ColorSpace::lab;
+  if (variant == "clusters") options.learner = Options::clusters();
+  if (variant == "past") {
     options.learner.forgetting = 0.5;
     // The past would otherwise pile up more than the 48 classes that are reserved.
     options.learner.max_components = 36;
   }
-  SECTION("with clusters") { options.learner = Options::clusters(); }
   const Segmenter original(options);
   Segmenter segmenter = original;
   const Canvas blank(320, 240);

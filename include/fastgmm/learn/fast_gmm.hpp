@@ -30,7 +30,7 @@ class FastGMM {
   /// @throws std::invalid_argument If an option is out of range.
   explicit FastGMM(const Options& options) : FastGMM(Mixture<Scalar, Dim>(), options) {}
 
-  /// Makes a learner that goes on from a known mixture.
+  /// Makes a learner with a warm start.
   /// @param start Every `fit` begins there, and so does the first `update`.
   /// @param options The settings, which are copied.
   /// @throws std::invalid_argument If an option is out of range.

@@ -23,7 +23,7 @@ enum class SearchMethod {
 
 /// Where the two children of a split start.
 enum class SplitRule {
-  /// Several starts are tried, and the best is kept. Only the guarded search can do this.
+  /// Several starts are tried until one gains. Only the guarded search can do this.
   guarded,
   /// Half a standard deviation either way on every axis, with half the variances and no
   /// correlation.

@@ -30,8 +30,8 @@ struct Region : LabelStatistics {
   Component<float, 3> points{0, Vector<float, 3>::Zero(), Matrix<float, 3>::Zero()};
 };
 
-/// The mixtures that proposed an image's borders. They serve only as the start for the next frame,
-/// and their units are not part of the interface.
+/// The mixtures whose classes made an image's superpixels. They serve only as the warm start for
+/// the next frame, and their units are not part of the interface.
 struct RegionModel {
   /// The mixture of colors.
   Mixture<float, 3> colors;

@@ -18,8 +18,9 @@ struct ColorLearnerOptions : Options {
   ColorLearnerOptions() : ColorLearnerOptions(Options()) {}
 
   /// Lets a preset be assigned, as in `options.learner = Options::clusters()`.
-  /// @param options Every field is copied. If it leaves `min_gain` or `forgetting` at the default
-  /// for points, that field takes the default for images. Set the field afterward to override that.
+  /// @param options Every field is copied, except as noted.
+  /// @note A `min_gain` of 0 or a `forgetting` of 0.1, which are the defaults for points, becomes
+  /// the default for images. To get those values, set the field after the assignment.
   ColorLearnerOptions(const Options& options) : Options(options) {
     const Options for_points;
     if (min_gain == for_points.min_gain) min_gain = 0.025;
@@ -47,10 +48,10 @@ struct ColorModel {
   Mixture<float, 3> mixture;
   /// Each component's label. The components of one taught object share theirs.
   std::vector<Label> labels;
-  /// The labels that a Segmenter was taught. Their components claim only nearby colors.
+  /// The labels that a Segmenter was taught. They mark only colors within 4.5 standard deviations.
   std::vector<Label> taught;
-  /// Full scale in the mixture's units: 255, 65535 or 1. An RGB image of another depth is scaled to
-  /// match. At 0, every image is taken as it is.
+  /// Full scale in the mixture's units: 255, 65535 or 1. An RGB image of another bit depth is
+  /// scaled to match. At 0, every image is taken as it is.
   float white = 0;
 };
 

@@ -23,7 +23,7 @@ class Segmenter {
   /// @throws std::invalid_argument If an option is out of range.
   FASTGMM_API explicit Segmenter(const SegmentOptions& options);
 
-  /// Makes a Segmenter that goes on from a model, with its labels and what it was taught.
+  /// Makes a Segmenter that resumes from a model, with its labels and what it was taught.
   /// @param model The classes. Its color space replaces that of the options.
   /// @param options The settings, which are copied.
   /// @throws std::invalid_argument If an option is out of range, or the model does not have one
@@ -56,7 +56,8 @@ class Segmenter {
   /// Learns the colors of an object, up to eight of them. The other classes adapt to make room,
   /// also while frozen.
   /// @param frame A frame that shows the object.
-  /// @param mask A mono8 image of the frame's size, not zero on the object. It may be loose.
+  /// @param mask A mono8 image of the frame's size, not zero on the object. It may include some
+  /// background.
   /// @return A new label. From the next `update`, it marks those colors wherever they are.
   /// @throws std::invalid_argument If the mask has another size or format, or marks no usable
   /// pixel, or if the taught colors and `max_components` would together pass `component_limit`.

@@ -28,14 +28,21 @@ TEST_CASE("A replacement keeps the identities in order, and gives new ones to th
 
 TEST_CASE("A failed move is tabu until the component changes", "[population]") {
   support::Population population = support::to_population({round_blob(0.5, 0)});
-  CHECK_FALSE(population.is_tabu(0, population.states[0].failed_split, 1));
-  const detail::TabuEntry entry = population.tabu_entry(0);
-  CHECK(population.is_tabu(0, entry, 1));
-  SECTION("in weight") { population.gaussians[0].weight = 0.6; }
-  SECTION("in size") { population.states[0].log_det = -0.5; }
-  SECTION("in place") { population.states[0].travel = 0.5; }
-  CHECK_FALSE(population.is_tabu(0, entry, 1));
-  CHECK(population.is_tabu(0, entry, 3));
+  const auto is_tabu = [&](double scale) {
+    return population.is_tabu(0, detail::TabuKind::split, scale);
+  };
+  CHECK_FALSE(is_tabu(1));
+  population.make_tabu(0, detail::TabuKind::split);
+  CHECK(is_tabu(1));
+  CHECK_FALSE(population.is_tabu(0, detail::TabuKind::removal, 1));
+  const int changed = GENERATE(0, 1, 2);
+  if (changed == 0) population.gaussians[0].weight = 0.6;
+  if (changed == 1) population.states[0].log_det = -0.5;
+  if (changed == 2) population.states[0].travel = 0.5;
+  CHECK_FALSE(is_tabu(1));
+  CHECK(is_tabu(3));
+  population.clear_tabu();
+  CHECK_FALSE(is_tabu(3));
 }
 
 TEST_CASE("Going back to the best population gives out no identity twice", "[population]") {

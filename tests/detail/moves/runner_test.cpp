@@ -6,6 +6,7 @@
 namespace runner_test {
 
 using namespace fastgmm;
+using detail::Verdict;
 using support::round_blob;
 using Move = detail::Move<double, support::any_dim>;
 using Proposal = detail::Proposal<support::any_dim>;
@@ -14,7 +15,8 @@ using Proposal = detail::Proposal<support::any_dim>;
 class Shift final : public Move {
  public:
   std::vector<double> gains;
-  int forced_count = 0;
+  std::vector<Verdict> verdicts;
+  int forced = 0;
   bool exclusive = false;
 
   explicit Shift(double distance) : distance_(distance) {}
@@ -24,15 +26,16 @@ class Shift final : public Move {
     for (int k = 0; k < population.size(); ++k) proposals.add(k);
   }
   void propose(detail::ProposalScorer<double, support::any_dim>& scorer) const override {
-    scorer.measure_current({});
+    scorer.measure_current(detail::no_em);
     scorer.candidate() = scorer.current();
     scorer.candidate()[0].mean(0) += distance_;
-    scorer.offer({});
+    scorer.offer(detail::no_em);
   }
   void record(const Proposal& proposal, support::Population& /*population*/) override {
     gains.push_back(proposal.gain());
+    verdicts.push_back(proposal.verdict);
   }
-  int forced() const override { return forced_count; }
+  int forced_count() const override { return forced; }
   bool conflict(const Proposal& /*a*/, const Proposal& /*b*/) const override { return exclusive; }
 
  private:
@@ -71,13 +74,14 @@ TEST_CASE("Of two changes that conflict, only the better is made", "[moves]") {
   shift.exclusive = true;
   CHECK(search.run({&shift}).moves == 1);
   CHECK(search.x(2) == 61);
+  CHECK(shift.verdicts == std::vector{Verdict::accepted, Verdict::superseded, Verdict::rejected});
 }
 
 TEST_CASE("A forced change is made at the least loss", "[moves]") {
   Misplaced search;
   Shift shift(-1);
   CHECK_FALSE(search.run({&shift}));
-  shift.forced_count = 1;
+  shift.forced = 1;
   CHECK(search.run({&shift}).moves == 1);
   CHECK(search.x(0) == -1);
 }

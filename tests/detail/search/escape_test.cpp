@@ -23,7 +23,7 @@ struct Escape : support::Search {
     const bool perturbed = escape.perturb(state, [this](const detail::Ranking& /*chosen*/) {
       ++forced;
       population = support::to_population(outcome);
-      return state.record({1, 1, 0});
+      return state.count_changes({1, 1, 0});
     });
     run_em(3);
     return perturbed;

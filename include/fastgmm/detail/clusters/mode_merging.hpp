@@ -19,7 +19,7 @@ class ModeMerging {
     Objective<Scalar, Dim>& objective = state.objective;
     find_saddles(objective.em().executor.simd, objective.sample(), state.population.gaussians);
     join_by_persistence(state.options.min_components);
-    if (state.record(merge_clusters(state.population))) refit(state);
+    if (state.count_changes(merge_clusters(state.population))) refit(state);
   }
 
   void reserve(const Capacity& capacity) {

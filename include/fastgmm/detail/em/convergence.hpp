@@ -11,6 +11,8 @@ struct EmLimits {
   double tolerance = std::numeric_limits<double>::lowest();
 };
 
+inline constexpr EmLimits no_em{0};
+
 /// Follows the log-likelihood over a run of EM steps.
 struct Convergence {
   int steps = 0;

@@ -190,8 +190,8 @@ class FloorEstimator {
     whitening_.template compute_regularized<Scalar>(scatter_.covariance);
   }
 
-  /// Where one axis follows from others, rounding error would set each component's thickness in
-  /// proportion to its width, and every split would seem to pay. One thickness for all stops that.
+  /// Where axes are linearly dependent, rounding error would set each component's thickness in
+  /// proportion to its width, and every split would seem to gain. One thickness for all stops that.
   void widen_dependent_axes(CovarianceFloor& floor) const {
     const Index dim = steps_.size();
     const double rounding = tuning::floor::dependent_roundings * epsilon * static_cast<double>(dim);

@@ -1,7 +1,10 @@
 // The components of a mixture that is being learned, and what a search remembers about each.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <utility>
@@ -10,6 +13,9 @@
 #include "fastgmm/detail/search/tuning.hpp"
 
 namespace fastgmm::detail {
+
+/// The kinds of move whose failures are remembered. `count` is their number.
+enum class TabuKind { split, removal, count };
 
 /// A component as it was when a move on it failed. The move is not tried again until it changes.
 struct TabuEntry {
@@ -32,8 +38,7 @@ struct ComponentState {
   double own_likelihood = std::numeric_limits<double>::lowest() / 2;
 
   // Only the default search uses the rest.
-  TabuEntry failed_split{};
-  TabuEntry failed_removal{};
+  std::array<TabuEntry, static_cast<std::size_t>(TabuKind::count)> tabu{};
   /// The penalized gain of the split that failed.
   double split_gain = 0;
   /// Whether the others might do without it, once they have moved.
@@ -83,28 +88,33 @@ struct Population {
     states.reserve(components);
   }
 
-  TabuEntry tabu_entry(int k) const {
-    return {gaussians[k].weight, states[k].log_det, states[k].travel};
+  /// Notes that this kind of move has failed on component k as it is now.
+  void make_tabu(int k, TabuKind kind) {
+    states[k].tabu[static_cast<std::size_t>(kind)] = snapshot(k);
   }
 
-  /// Whether component k is still much as it was in `entry`. `scale` multiplies the tolerances.
-  bool is_tabu(int k, const TabuEntry& entry, double scale) const {
-    const TabuEntry now = tabu_entry(k);
-    return std::abs(now.weight - entry.weight) <=
-               tuning::search::tabu_weight * scale * entry.weight &&
-           std::abs(now.log_det - entry.log_det) < tuning::search::tabu_log_det * scale &&
-           now.travel - entry.travel < tuning::search::tabu_travel * scale;
+  /// Whether this kind of move has failed on component k, which has changed little since. `scale`
+  /// multiplies the tolerances.
+  bool is_tabu(int k, TabuKind kind, double scale) const {
+    const TabuEntry& then = states[k].tabu[static_cast<std::size_t>(kind)];
+    const TabuEntry now = snapshot(k);
+    return std::abs(now.weight - then.weight) <=
+               tuning::search::tabu_weight * scale * then.weight &&
+           std::abs(now.log_det - then.log_det) < tuning::search::tabu_log_det * scale &&
+           now.travel - then.travel < tuning::search::tabu_travel * scale;
   }
 
-  /// Takes every move on every component, as it is now, to have failed.
   void make_all_tabu() {
-    for (int k = 0; k < size(); ++k)
-      states[k].failed_split = states[k].failed_removal = tabu_entry(k);
+    for (int k = 0; k < size(); ++k) states[k].tabu.fill(snapshot(k));
+  }
+
+  void clear_tabu() {
+    for (ComponentState& state : states) state.tabu = {};
   }
 
   /// Puts `result[i]` in the place of component `replaced[i]`, whose identity it takes. Further
-  /// results are appended, and the state of the replaced components then starts again. Further
-  /// replaced components get a weight of 0, so indices hold until `remove_dead`.
+  /// results are appended with new identities. Further replaced components get a weight of 0, so
+  /// indices hold until `remove_dead`. Unless the mixture shrinks, the rest of each state is reset.
   Changes replace(const int* replaced, int count, const Gaussians<Dim>& result) {
     const int added = result.count() - count;
     for (int i = 0; i < count; ++i) {
@@ -114,7 +124,7 @@ struct Population {
       } else {
         gaussians[k].weight = 0;
       }
-      if (added > 0) states[k] = {states[k].identity};
+      if (added >= 0) states[k] = {states[k].identity};
     }
     for (int i = count; i < result.size(); ++i) {
       gaussians.push_back(result[i]);
@@ -138,6 +148,11 @@ struct Population {
     gaussians.resize(kept);
     states.resize(kept);
     return before - kept;
+  }
+
+ private:
+  TabuEntry snapshot(int k) const {
+    return {gaussians[k].weight, states[k].log_det, states[k].travel};
   }
 };
 

@@ -45,7 +45,7 @@ class SearchState {
   }
 
   /// Counts the changes in the report, and returns whether there were any.
-  bool record(const Changes& changes) {
+  bool count_changes(const Changes& changes) {
     report_.splits += changes.added;
     report_.merges += changes.removed;
     if (changes) restart_convergence();

@@ -10,8 +10,8 @@ namespace fastgmm::detail {
 /// Returns where row `i` of a packed lower triangle starts.
 constexpr Index triangle(Index i) { return i * (i + 1) / 2; }
 
-/// A record is a number, a vector and a lower triangle. It holds a component's parameters, or its
-/// moments.
+/// A record holds a component's log peak, its mean and the lower triangle of its whitening matrix.
+/// Its moments of order 0, 1 and 2 have the same layout.
 constexpr Index record_size(int dim) { return 1 + dim + triangle(dim); }
 
 /// Returns `Dim` where it is fixed, so that loops over axes unroll.

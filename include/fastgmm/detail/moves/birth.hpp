@@ -114,7 +114,7 @@ template <class Scalar, int Dim>
 bool measure_parent(ProposalScorer<Scalar, Dim>& scorer) {
   if (scorer.points().size == 0) return false;
   scorer.em().step(scorer.current(), scorer.points());
-  scorer.measure_current({});
+  scorer.measure_current(no_em);
   return true;
 }
 

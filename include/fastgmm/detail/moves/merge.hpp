@@ -14,22 +14,22 @@ void forbid_undoing(const Proposal<Dim>& accepted, Population<Dim>& population) 
   const int k = accepted.replaced[0];
   ComponentState& state = population.states[k];
   state.log_det = MergeCost<Dim>().log_det(population.gaussians[k]);
-  state.failed_split = population.tabu_entry(k);
+  population.make_tabu(k, TabuKind::split);
   state.split_gain = -accepted.gain();
 }
 
 template <class Scalar, int Dim>
 class Merge final : public Move<Scalar, Dim> {
  public:
-  /// The best `forced` merges are made even at a loss. `near_misses` receives the pairs that fail
+  /// The best `forced` merges are made even at a loss. `failed_pairs` receives the pairs that fail
   /// with a gain of at least `least_gain`, best first.
   Merge(const MergeCandidates<Dim>& candidates, int forced, double least_gain,
-        Buffer<ComponentPair>& near_misses)
+        Buffer<ComponentPair>& failed_pairs)
       : candidates_(candidates),
         forced_(forced),
         least_gain_(least_gain),
-        near_misses_(near_misses) {
-    near_misses.clear();
+        failed_pairs_(failed_pairs) {
+    failed_pairs.clear();
   }
 
   void select(const Population<Dim>& /*population*/, Proposals<Dim>& proposals) override {
@@ -42,25 +42,25 @@ class Merge final : public Move<Scalar, Dim> {
   void propose(ProposalScorer<Scalar, Dim>& scorer) const override {
     scorer.candidate().resize(1);
     merge(scorer.current()[0], scorer.current()[1], scorer.candidate()[0]);
-    scorer.measure_current({});
-    scorer.offer({});
+    scorer.measure_current(no_em);
+    scorer.offer(no_em);
   }
 
   void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
-    if (proposal.is_accepted) {
+    if (proposal.verdict == Verdict::accepted) {
       forbid_undoing(proposal, population);
     } else if (proposal.gain() >= least_gain_) {
-      near_misses_.push_back({proposal.replaced[0], proposal.replaced[1]});
+      failed_pairs_.push_back({proposal.replaced[0], proposal.replaced[1]});
     }
   }
 
-  int forced() const override { return forced_; }
+  int forced_count() const override { return forced_; }
 
  private:
   const MergeCandidates<Dim>& candidates_;
   int forced_;
   double least_gain_;
-  Buffer<ComponentPair>& near_misses_;
+  Buffer<ComponentPair>& failed_pairs_;
 };
 
 }  // namespace fastgmm::detail

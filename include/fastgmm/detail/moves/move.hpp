@@ -20,12 +20,12 @@ class Move {
   /// Offers the scorer one or more results for its proposal. Threads may call this at once.
   virtual void propose(ProposalScorer<Scalar, Dim>& scorer) const = 0;
 
-  /// Notes an outcome, usually so that a failure is not tried again. The accepted changes have been
-  /// made, and components that went have a weight of 0.
+  /// Acts on the proposal's verdict, usually by making a rejected one tabu. The accepted changes
+  /// have been made, and components that went have a weight of 0.
   virtual void record(const Proposal<Dim>& /*proposal*/, Population<Dim>& /*population*/) {}
 
   /// How many of the best proposals are accepted even at a loss.
-  virtual int forced() const { return 0; }
+  virtual int forced_count() const { return 0; }
 
   /// Whether making one change voids the other's score. Sharing a component always does.
   virtual bool conflict(const Proposal<Dim>& /*a*/, const Proposal<Dim>& /*b*/) const {

@@ -21,16 +21,18 @@ struct ComponentPair {
 };
 
 /// A merge of components that overlap fully loses its whole Runnalls cost. One of components that
-/// do not overlap regains the entropy of the choice between them. So the separation of a pair,
-/// cost / entropy, tells how few points they share.
+/// do not overlap regains the entropy of the choice between them. So a pair's separation,
+/// cost / entropy, tells how few points they share. For equal components d standard deviations
+/// apart it is log2(1 + d² / 4) / 2: 0.5 at d = 2, 1.2 at 4, 1.7 at 6, and 3 at 16.
 template <int Dim>
 class MergeCandidates {
  public:
   /// The most pairs for each component.
   static constexpr int partner_count = 3;
 
-  /// Pairs each component with its two least separate and with its cheapest, unless they are sure
-  /// to lose more than `most_loss`.
+  /// Pairs each component with the two components of least separation from it, and with the one
+  /// whose merge is expected to lose least. Pairs that are sure to lose more than `most_loss` are
+  /// left out.
   void find(const Gaussians<Dim>& gaussians, double most_loss, ThreadPool& workers) {
     bool only_nearby = gaussians.size() > tuning::merge::many;
     do {
@@ -42,6 +44,7 @@ class MergeCandidates {
 
   const Buffer<ComponentPair>& pairs() const { return pairs_; }
 
+  /// A component is not its own neighbor, so this is very large for a == b.
   float separation(int a, int b) const {
     return a == b ? apart : comparisons_[place(std::max(a, b), std::min(a, b))].separation;
   }

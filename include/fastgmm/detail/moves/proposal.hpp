@@ -8,6 +8,15 @@
 
 namespace fastgmm::detail {
 
+enum class Verdict {
+  /// It was not scored, or it did not gain.
+  rejected,
+  /// A better proposal changed one of its components or conflicts with it, or there is no room. Its
+  /// score says nothing about the mixture as it now is.
+  superseded,
+  accepted,
+};
+
 /// Proposes to put the Gaussians of `result` in the place of a few components.
 template <int Dim>
 struct Proposal {
@@ -22,8 +31,7 @@ struct Proposal {
   /// What the change adds to the log-likelihood and to the penalty, in nats per point.
   double log_likelihood_change = no_gain;
   double penalty_change = 0;
-  /// Whether the change was made.
-  bool is_accepted = false;
+  Verdict verdict = Verdict::rejected;
 
   /// The penalized gain. The change is worth making if this is positive.
   double gain() const { return log_likelihood_change - penalty_change; }
@@ -55,7 +63,6 @@ class Proposals {
     proposal.result.clear();
     proposal.log_likelihood_change = Proposal<Dim>::no_gain;
     proposal.penalty_change = 0;
-    proposal.is_accepted = false;
     for (const int k : proposal) involved_[k] = true;
   }
   void add(int component) { add(&component, 1); }

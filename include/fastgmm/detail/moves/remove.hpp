@@ -67,8 +67,7 @@ class DeleteAndRefit final : public Move<Scalar, Dim> {
     const auto is_busy = [&](int k) { return proposals.involved()[k] || proposals.is_changed(k); };
     for (const auto& [heavier, lighter] : pairs_) {
       if (is_busy(heavier) || is_busy(lighter)) continue;
-      if (population.is_tabu(lighter, population.states[lighter].failed_removal, tabu_scale_))
-        continue;
+      if (population.is_tabu(lighter, TabuKind::removal, tabu_scale_)) continue;
       TopK<Ranked, tuning::removal::most_neighbors> neighbors;
       for (int k = 0; k < population.size(); ++k) {
         if (k == heavier || k == lighter || proposals.is_changed(k)) continue;
@@ -98,8 +97,8 @@ class DeleteAndRefit final : public Move<Scalar, Dim> {
 
   void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
     const int lighter = proposal.replaced[proposal.count - 1];
-    population.states[lighter].failed_removal = population.tabu_entry(lighter);
-    if (proposal.is_accepted) forbid_undoing(proposal, population);
+    population.make_tabu(lighter, TabuKind::removal);
+    if (proposal.verdict == Verdict::accepted) forbid_undoing(proposal, population);
   }
 
  private:

@@ -72,7 +72,7 @@ class MoveRunner {
       population.states[k].log_det = objective.em().log_det(k);
   }
 
-  /// Scores every proposal, and ranks them by their gains.
+  /// Scores every proposal, and ranks them. A Ranking is ascending, so its key is minus the gain.
   void score(const Move<Scalar, Dim>& move, Objective<Scalar, Dim>& objective,
              const Gaussians<Dim>& mixture) {
     Em<Scalar, Dim>& shared_em = objective.em();
@@ -114,21 +114,29 @@ class MoveRunner {
     accepted_.clear();
     for (const Ranked& ranked : ranking_) {
       Proposal<Dim>& proposal = proposals_[ranked.index];
-      if (!proposal.is_scored() || (proposal.gain() <= 0 && changes.moves >= move.forced())) break;
-      const int added = proposal.result.count() - proposal.count;
-      const int size = population.size() - changes.removed + added;
-      if ((added > 0 && size > bounds.most) || (added < 0 && size < bounds.fewest)) continue;
-      if (std::any_of(proposal.begin(), proposal.end(),
-                      [&](int k) { return proposals_.is_changed(k); }))
-        continue;
-      const auto conflicts = [&](int i) { return move.conflict(proposals_[i], proposal); };
-      if (std::any_of(accepted_.begin(), accepted_.end(), conflicts)) continue;
-
+      proposal.verdict =
+          judge(move, proposal, bounds, population.size() - changes.removed, changes.moves);
+      if (proposal.verdict != Verdict::accepted) continue;
       changes += population.replace(proposal.replaced, proposal.count, proposal.result);
-      proposal.is_accepted = true;
       accepted_.push_back(ranked.index);
       proposals_.mark_changed(proposal);
     }
+  }
+
+  /// `size` is the number of live components, and `made` the changes of this round so far.
+  Verdict judge(const Move<Scalar, Dim>& move, const Proposal<Dim>& proposal,
+                const SizeBounds& bounds, int size, int made) {
+    const auto is_changed = [&](int k) { return proposals_.is_changed(k); };
+    if (std::any_of(proposal.begin(), proposal.end(), is_changed)) return Verdict::superseded;
+    const bool is_forced = made < move.forced_count();
+    if (!proposal.is_scored() || (proposal.gain() <= 0 && !is_forced)) return Verdict::rejected;
+    const int added = proposal.result.count() - proposal.count;
+    const bool fits = (added <= 0 || size + added <= bounds.most) &&
+                      (added >= 0 || size + added >= bounds.fewest);
+    const auto conflicts = [&](int i) { return move.conflict(proposals_[i], proposal); };
+    return fits && std::none_of(accepted_.begin(), accepted_.end(), conflicts)
+               ? Verdict::accepted
+               : Verdict::superseded;
   }
 
   SoftPartition<Scalar, Dim> partition_;

@@ -40,8 +40,9 @@ struct ScoringInputs {
 /// to try, fills `candidate()` and calls `offer`. The proposal keeps the best.
 ///
 /// The gain is the log-likelihood of the result on these points, less that of the current
-/// components, less the change in the penalty. `limits` say how much EM each side gets first. With
-/// `{}`, it is scored as it stands.
+/// components, less the change in the penalty. `limits` say how much EM each side gets first.
+/// Extra EM alone gains a little, and a result of the same size pays no penalty. So such a move
+/// must give both sides the same limits, and pass a `least_gain`.
 template <class Scalar, int Dim>
 class ProposalScorer {
  public:

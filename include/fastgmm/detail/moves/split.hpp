@@ -8,45 +8,50 @@
 
 namespace fastgmm::detail {
 
-/// Gives each of several pairs of children a short EM, until one gains: on the longest axes, and
-/// then concentric.
-template <class Scalar, int Dim>
-void offer_split_starts(ProposalScorer<Scalar, Dim>& scorer) {
-  const Gaussian<Dim>& parent = scorer.current()[0];
-  const auto gains = [&] {
-    scorer.offer({tuning::split::short_steps});
-    return scorer.proposal().gain() > 0;
+/// Writes each pair of starting children to `children` in turn, until `succeeds()` returns true.
+/// They lie on the longest axes, as measured in `units`, and the last pair is concentric.
+template <int Dim, class Succeeds>
+void for_each_split_start(const Gaussian<Dim>& parent, const double* units,
+                          Gaussians<Dim>& children, const Succeeds& succeeds) {
+  const auto succeeds_along = [&](const Vector<double, Dim>& axis, const AxisSplit& split) {
+    split_along(parent, axis, split, children);
+    return succeeds();
   };
-  const auto gains_along = [&](const Vector<double, Dim>& axis, const AxisSplit& split) {
-    split_along(parent, axis, split, scorer.candidate());
-    return gains();
-  };
-  PrincipalAxes<Dim> axes(parent.covariance, scorer.em().settings.floor.extent.data());
+  PrincipalAxes<Dim> axes(parent.covariance, units);
   for (int i = 0; i < std::min(parent.dim(), tuning::split::axes); ++i) {
     const Vector<double, Dim>& axis = axes.next(tuning::split::power_iterations);
-    if (gains_along(axis, even_split)) return;
-    if (i == 0 && (gains_along(axis, low_end_split) || gains_along(axis, high_end_split))) return;
+    if (succeeds_along(axis, even_split)) return;
+    if (i == 0 && (succeeds_along(axis, low_end_split) || succeeds_along(axis, high_end_split)))
+      return;
   }
-  split_concentric(parent, tuning::split::core_variance, scorer.candidate());
-  gains();
+  split_concentric(parent, tuning::split::core_variance, children);
+  succeeds();
 }
 
-/// Finds the best two children of a proposal's one component. It always leaves a result.
+/// Finds two children for a proposal's one component: each start gets a short EM until one gains,
+/// and the best gets a longer one. If that still loses, a birth is tried. It always leaves a
+/// result.
 template <class Scalar, int Dim>
 void offer_split(SplitRule rule, ProposalScorer<Scalar, Dim>& scorer) {
   namespace tuned = tuning::split;
   if (!measure_parent(scorer)) {
     halve(scorer.current()[0], scorer.candidate());
-    scorer.offer({});
+    scorer.offer(no_em);
     return;
   }
-  if (rule == SplitRule::guarded) {
-    offer_split_starts(scorer);
-  } else {
-    split_as_printed(rule, scorer.current()[0], scorer.candidate());
+  const auto gains_after_short_em = [&] {
     scorer.offer({tuned::short_steps});
+    return scorer.proposal().gain() > 0;
+  };
+  const Gaussian<Dim>& parent = scorer.current()[0];
+  if (rule == SplitRule::guarded) {
+    const double* units = scorer.em().settings.floor.extent.data();
+    for_each_split_start(parent, units, scorer.candidate(), gains_after_short_em);
+  } else {
+    split_as_printed(rule, parent, scorer.candidate());
+    gains_after_short_em();
   }
-  scorer.refine({scorer.proposal().gain() > 0 ? tuned::paying_steps : tuned::failing_steps,
+  scorer.refine({scorer.proposal().gain() > 0 ? tuned::gaining_steps : tuned::failing_steps,
                  tuned::tolerance * scorer.penalty().usual()});
   if (scorer.proposal().gain() <= 0) offer_birth(scorer);
 }
@@ -61,7 +66,7 @@ class Split final : public Move<Scalar, Dim> {
   void select(const Population<Dim>& population, Proposals<Dim>& proposals) override {
     for (int k = 0; k < population.size(); ++k) {
       const ComponentState& state = population.states[k];
-      if (state.age <= age_threshold_ || population.is_tabu(k, state.failed_split, tabu_scale_))
+      if (state.age <= age_threshold_ || population.is_tabu(k, TabuKind::split, tabu_scale_))
         continue;
       proposals.add(k);
     }
@@ -71,9 +76,9 @@ class Split final : public Move<Scalar, Dim> {
   void propose(ProposalScorer<Scalar, Dim>& scorer) const override { offer_split(rule_, scorer); }
 
   void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
-    if (proposal.gain() > 0) return;
+    if (proposal.verdict != Verdict::rejected) return;
     const int k = proposal.replaced[0];
-    population.states[k].failed_split = population.tabu_entry(k);
+    population.make_tabu(k, TabuKind::split);
     population.states[k].split_gain = proposal.gain();
   }
 
@@ -98,7 +103,7 @@ class ForcedSplit final : public Move<Scalar, Dim> {
   }
 
   void propose(ProposalScorer<Scalar, Dim>& scorer) const override { offer_split(rule_, scorer); }
-  int forced() const override { return components_.count(); }
+  int forced_count() const override { return components_.count(); }
 
  private:
   SplitRule rule_;

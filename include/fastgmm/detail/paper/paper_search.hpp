@@ -52,7 +52,7 @@ class PaperSearch {
       const int k = component_to_split(population, options.age_threshold, thresholds.log_det());
       if (k < 0 || state.room() <= 0) continue;                            // Line 14.
       split_as_printed(options.split, population.gaussians[k], scratch_);  // Equations 4 to 6.
-      state.record(population.replace(&k, 1, scratch_));                   // Lines 15, 16 and 19.
+      state.count_changes(population.replace(&k, 1, scratch_));            // Lines 15, 16 and 19.
       thresholds.reset(population.size());  // Lines 17 and 18; equation 7.
     }
     if (best_.empty()) return;

@@ -39,7 +39,7 @@ class SpuriousClassTest {
   }
 
   /// Whether at least this share of class k's probes are mixed or isolated pixels. Most classes are
-  /// cleared by their first batch.
+  /// found genuine after one batch.
   bool is_spurious(const LabeledPixels& image, int k, double share) {
     const int count = classes_[k].probes;
     const ImageView& view = image.pixels.image();

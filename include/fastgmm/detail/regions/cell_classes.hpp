@@ -1,4 +1,4 @@
-// The grid's cells in classes, by the same learner as `segment`.
+// Classifies the grid's cells, with the same learner as `segment`.
 #pragma once
 
 #include "fastgmm/detail/pixels/raster.hpp"
@@ -40,9 +40,9 @@ class CellSource final : public PointSource<float> {
 /// The most classes, and so the size of the histogram that every region keeps.
 inline constexpr int most_classes = 24;
 
-/// Learns `mixture` from where it stands, and returns each cell's class, or no_label. No class is
-/// narrower than `noise`, and each adds `min_gain`. The classes only propose borders, so a rough
-/// fit on few cells is enough.
+/// Learns `mixture`, which is also the warm start, and returns each cell's class, or no_label. No
+/// class is narrower than `noise`, and each adds `min_gain`. The classes only propose borders, so a
+/// rough fit on few cells is enough.
 inline Image<Label> classify_cells(const std::array<Plane, 3>& planes, const Plane& known,
                                    double noise, double min_gain, Mixture<float, 3>& mixture) {
   Options options;

@@ -113,6 +113,7 @@ class DepthCue {
                          normal_gaussians_[a].loss(normal_gaussians_[b])) *
                         cell_weight_;
     // A sensor's distortion is smooth, so the cells of a large region are not independent evidence.
+    // The loss is discounted by a power of the smaller size, and the power 1/4 is tuned.
     const double correlation = std::sqrt(std::sqrt(first * second / (first + second)));
     const double length = border.color.length * std::sqrt(cell_weight_);
     return color_weight * color + loss * std::pow(crease + min_crease, crease_power) /

@@ -54,7 +54,7 @@ class LocalOptimumEscape {
     restore_best(state);
 
     last_ = Perturbation::removal;
-    if (removes) return state.record(remove_component(state.population, weak));
+    if (removes) return state.count_changes(remove_component(state.population, weak));
 
     last_ = Perturbation::multiway_split;
     if (!multiway_has_failed_ && split_multiway(state, 1)) return true;
@@ -111,7 +111,8 @@ class LocalOptimumEscape {
   bool split_multiway(State& state, int fewest) {
     const double* units = state.objective.floor().extent.data();
     return multiway_.select(state.population, units, suspicious_gain(state.objective)) >= fewest &&
-           state.record(multiway_.apply(state.population, units, state.options.max_components));
+           state.count_changes(
+               multiway_.apply(state.population, units, state.options.max_components));
   }
 
   BestPopulation<Dim> best_;

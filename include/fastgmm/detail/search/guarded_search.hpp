@@ -12,11 +12,11 @@ namespace fastgmm::detail {
 
 /// How far the search goes on one sample once no split gains.
 enum class Effort {
-  /// It stops there.
+  /// It stops there. This is for the small samples at the start of a fit.
   grow,
-  /// It also merges and removes components.
+  /// It also merges and removes components. This is for updates, and for fits under `min_gain`.
   prune,
-  /// It also perturbs the mixture, to escape from local optima.
+  /// Below `max_components`, it also refits after removals, and perturbs to escape local optima.
   escape,
 };
 
@@ -27,9 +27,6 @@ class GuardedSearch {
 
   /// Searches on one sample, until no move gains. `tabu_scale` goes to `Population::is_tabu`.
   void run(State& state, Effort effort, double tabu_scale = 1) {
-    const auto force_splits = [&](const Ranking& chosen) {
-      return moves_.force_splits(state, chosen);
-    };
     escape_.begin();
     // A plateau is a place where EM has settled and no split gains.
     int plateaus = 0;
@@ -38,17 +35,7 @@ class GuardedSearch {
       if (moves_.try_splits(state, size_limit(state.options, plateaus), tabu_scale)) continue;
       if (!has_settled(state, effort)) continue;
       if (effort == Effort::grow || is_cycling(state, effort, ++plateaus)) break;
-
-      if (state.population.size() < state.options.min_components) {
-        if (moves_.force_growth(state)) continue;
-        break;
-      }
-      const bool escapes = effort == Effort::escape && state.room() > 0;
-      if (escape_.finish_perturbation(state, force_splits)) continue;
-      if (escapes && plateaus <= tuning::escape::early_plateaus && escape_.split_many_rows(state))
-        continue;
-      if (moves_.try_removals(state, escapes, tabu_scale)) continue;
-      if (!escapes || !escape_.perturb(state, force_splits)) break;
+      if (!leave_plateau(state, effort, plateaus, tabu_scale)) break;
     }
     escape_.end(state);
   }
@@ -82,6 +69,20 @@ class GuardedSearch {
   MoveRounds<Scalar, Dim>& moves() { return moves_; }
 
  private:
+  /// Tries the other moves, and then a perturbation. Returns whether it changed the mixture.
+  bool leave_plateau(State& state, Effort effort, int plateaus, double tabu_scale) {
+    if (state.population.size() < state.options.min_components) return moves_.force_growth(state);
+    const auto force_splits = [&](const Ranking& chosen) {
+      return moves_.force_splits(state, chosen);
+    };
+    const bool escapes = effort == Effort::escape && state.room() > 0;
+    const bool is_early = plateaus <= tuning::escape::early_plateaus;
+    return escape_.finish_perturbation(state, force_splits) ||
+           (escapes && is_early && escape_.split_many_rows(state)) ||
+           moves_.try_removals(state, escapes, tabu_scale) ||
+           (escapes && escape_.perturb(state, force_splits));
+  }
+
   /// Until the first plateau, splits may pass `max_components`.
   static int size_limit(const Options& options, int plateaus) {
     const int overshoot = options.max_components * tuning::search::overshoot_percent / 100;
@@ -123,9 +124,7 @@ class GuardedSearch {
   static void resample(State& state, const Input<Scalar>& input, const SampleStage& stage) {
     state.objective.resample(input, stage, state.population.gaussians);
     state.restart_convergence();
-    for (ComponentState& component : state.population.states) {
-      component.failed_split = component.failed_removal = {};
-    }
+    state.population.clear_tabu();
   }
 
   MoveRounds<Scalar, Dim> moves_;

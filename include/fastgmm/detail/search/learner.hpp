@@ -1,4 +1,4 @@
-// The way into the learner, for FastGMM and for the rest of the library.
+// The learner's entry point, for FastGMM and for the rest of the library.
 #pragma once
 
 #include <algorithm>
@@ -38,8 +38,8 @@ class Learner {
   explicit Learner(const Options& options, const SampleLimits& limits = {})
       : options_(validated(options)), objective_(options, limits) {}
 
-  /// Learns from `input` alone. It starts from the population's Gaussians, or from a single one if
-  /// there are none, and gives every component a new identity.
+  /// Learns from `input` alone. The population's Gaussians, if there are any, are a warm start.
+  /// Every component gets a new identity.
   LearningResult fit(const Input<Scalar>& input, Population<Dim>& population) {
     begin_call(input);
     const bool is_cold = population.size() == 0;

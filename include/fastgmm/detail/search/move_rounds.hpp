@@ -1,4 +1,4 @@
-// The rounds of moves that the default search makes. A new kind of move joins one of them.
+// The rounds of moves that the default search makes. GuardedSearch decides when each runs.
 #pragma once
 
 #include <algorithm>
@@ -47,9 +47,9 @@ class MoveRounds {
     const int forced =
         std::min(excess, std::max(excess / 2, 1 + size / tuning::merge::forced_fraction));
 
-    Merge<Scalar, Dim> merge(candidates_, forced, -recovered, near_misses_);
+    Merge<Scalar, Dim> merge(candidates_, forced, -recovered, failed_pairs_);
     RemoveRedundant<Scalar, Dim> remove(candidates_, penalty);
-    DeleteAndRefit<Scalar, Dim> refit(candidates_, near_misses_, tabu_scale);
+    DeleteAndRefit<Scalar, Dim> refit(candidates_, failed_pairs_, tabu_scale);
     const SizeBounds bounds{state.options.min_components, state.options.max_components};
     return refits ? run({&merge, &remove, &refit}, bounds, state)
                   : run({&merge, &remove}, bounds, state);
@@ -82,7 +82,7 @@ class MoveRounds {
                               state.objective.floor().extent.data());
       split_along(population.gaussians[k], axes.next(PrincipalAxes<Dim>::exact), even_split,
                   children_);
-      state.record(population.replace(&k, 1, children_));
+      state.count_changes(population.replace(&k, 1, children_));
     }
   }
 
@@ -91,7 +91,7 @@ class MoveRounds {
     const int pairs = MergeCandidates<Dim>::partner_count * capacity.components;
     runner_.reserve(capacity, pairs, 2);
     candidates_.reserve(capacity.components);
-    near_misses_.reserve(pairs);
+    failed_pairs_.reserve(pairs);
     chosen_.reserve(capacity.components);
     children_.reserve(2);
   }
@@ -99,7 +99,7 @@ class MoveRounds {
  private:
   bool run(typename MoveRunner<Scalar, Dim>::MoveList moves, const SizeBounds& bounds,
            State& state) {
-    return state.record(runner_.run(moves, bounds, state.objective, state.population));
+    return state.count_changes(runner_.run(moves, bounds, state.objective, state.population));
   }
 
   /// After a round of splits, every component waits for EM to settle before it is tried again.
@@ -115,7 +115,7 @@ class MoveRounds {
 
   MoveRunner<Scalar, Dim> runner_;
   MergeCandidates<Dim> candidates_;
-  Buffer<ComponentPair> near_misses_;
+  Buffer<ComponentPair> failed_pairs_;
   Ranking chosen_;
   Gaussians<Dim> children_;
 };

@@ -1,4 +1,4 @@
-// The learner's tuned numbers, each with its reason. Numbers that only trade speed for speed, such
+// The learner's tuned numbers, and what each is for. Numbers that only trade speed for speed, such
 // as chunk sizes, stay beside their code.
 //
 // "In penalties" means as a multiple of the complexity penalty of one component.
@@ -67,11 +67,11 @@ inline constexpr double constant_axis_fraction = 1000;
 /// With a known step, the extent is taken as this many steps, so that no pass is needed.
 inline constexpr double known_extent_steps = 64;
 /// This fraction (1 / n) is trimmed from each end of each axis, so that outliers cannot make axes
-/// look dependent. Above this dimension, too few points would be left.
+/// look linearly dependent. Above this dimension, too few points would be left.
 inline constexpr int trimmed_fraction = 50;
 inline constexpr int most_trimmed_axes = 16;
-/// A dependent axis gets this many roundings of the scalar type, for each axis, as its relative
-/// variance. An axis is dependent if the others leave it less than this multiple of that.
+/// A linearly dependent axis gets this many roundings of the scalar type, for each axis, as its
+/// relative variance. An axis is dependent if the others leave it less than this multiple of that.
 inline constexpr double dependent_roundings = 16;
 inline constexpr double dependent_margin = 4;
 /// A rotated lattice is accepted if enough nearest-neighbor distances, in number and as a fraction
@@ -148,13 +148,14 @@ namespace split {
 /// The principal axes that are tried, and the power iterations for each. A rough axis suffices.
 inline constexpr int axes = 2;
 inline constexpr int power_iterations = 8;
-/// The narrow one of two concentric children has this share of the parent's variance.
+/// The narrow one of two concentric children has this share of the parent's variance, which is far
+/// enough from 1 for EM to tell them apart.
 inline constexpr double core_variance = 0.4;
-/// The EM steps that each start gets.
+/// The EM steps that each start gets. They only have to rank the starts.
 inline constexpr int short_steps = 3;
-/// The further steps for the best start. One that does not pay yet gets more, as EM leaves a saddle
-/// slowly. They end at this gain, in penalties.
-inline constexpr int paying_steps = 8;
+/// The further steps for the best start. One that does not gain yet gets more, as EM leaves a
+/// saddle slowly. They end at this gain, in penalties.
+inline constexpr int gaining_steps = 8;
 inline constexpr int failing_steps = 20;
 inline constexpr double tolerance = 0.01;
 }  // namespace split
@@ -170,11 +171,13 @@ inline constexpr double variance = 0.1;
 inline constexpr double member_radius = 3;
 /// In penalties: EM is tried only if the rough estimate of the gain is above this.
 inline constexpr double promising = 0.2;
+/// The start lies on its group already, so a few EM steps suffice.
 inline constexpr int steps = 5;
 }  // namespace birth
 
 namespace merge {
-/// Components whose merge cost is below this multiple of their mixing entropy share points.
+/// Components with a separation (see MergeCandidates) below this may share points, and count as
+/// neighbors.
 inline constexpr float overlapping = 3;
 /// Among more components than this, pairs beyond this squared distance (six deviations between
 /// equal components) are not compared at first.
@@ -199,11 +202,12 @@ inline constexpr double redundant_penalties = 2.5;
 inline constexpr double redundant_nats = 0.6;
 /// In penalties: the most that refitting the neighbors is expected to win back.
 inline constexpr double most_recovered = 4;
+/// Farther neighbors take few of the points, and each one makes the refit slower.
 inline constexpr int most_neighbors = 4;
 /// The neighbors start converged with the component, and far from converged without it.
 inline constexpr int steps_with = 4;
 inline constexpr int steps_without = 20;
-/// In penalties.
+/// In penalties: the refit ends at a gain too small to change the verdict.
 inline constexpr double tolerance = 0.02;
 }  // namespace removal
 

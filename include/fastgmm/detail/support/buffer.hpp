@@ -69,7 +69,9 @@ class Buffer {
   T* resize(Index size) {
     reserve(size);
     for (Index i = size; i < size_; ++i) data_[i].~T();
-    for (Index i = size_; i < size; ++i) ::new (static_cast<void*>(data_ + i)) T;
+    if constexpr (!std::is_trivially_default_constructible_v<T>) {
+      if (size > size_) std::uninitialized_default_construct(end(), data_ + size);
+    }
     size_ = size;
     return data_;
   }
@@ -131,10 +133,8 @@ class Buffer {
     if constexpr (std::is_trivially_copyable_v<T>) {
       if (size_ > 0) std::memcpy(data, data_, static_cast<std::size_t>(size_) * element_bytes);
     } else {
-      for (Index i = 0; i < size_; ++i) {
-        ::new (static_cast<void*>(data + i)) T(std::move(data_[i]));
-        data_[i].~T();
-      }
+      std::uninitialized_move(begin(), end(), data);
+      for (T& value : *this) value.~T();
     }
     memory_ = std::move(memory);
     data_ = data;

@@ -13,7 +13,7 @@ namespace fastgmm::detail {
 class LabelPool {
  public:
   /// Labels are given out in a cycle, so one that was released returns only after thousands.
-  Label take() {
+  Label allocate() {
     while (in_use_[next_]) next_ = (next_ + 1) % cycle;
     const auto label = static_cast<Label>(next_);
     in_use_[next_] = true;
@@ -22,7 +22,7 @@ class LabelPool {
   }
 
   /// Marks a label of a loaded model as in use.
-  void claim(Label label) {
+  void mark_used(Label label) {
     in_use_[label] = true;
     next_ = std::max(next_, (std::size_t{label} + 1) % cycle);
   }
@@ -30,11 +30,11 @@ class LabelPool {
   void bind(std::uint64_t identity, Label label) { entries_.push_back({identity, label}); }
 
   /// The label of the component with this identity, which gets a new one if it has none.
-  Label of(std::uint64_t identity) {
+  Label label_for(std::uint64_t identity) {
     for (const Entry& entry : entries_) {
       if (entry.identity == identity) return entry.label;
     }
-    bind(identity, take());
+    bind(identity, allocate());
     return entries_.back().label;
   }
 

@@ -1,4 +1,4 @@
-// Moves color classes to where a gain on each channel puts their colors.
+// Applies a gain on each of R, G and B to a Gaussian over colors, in any color space.
 #pragma once
 
 #include <algorithm>

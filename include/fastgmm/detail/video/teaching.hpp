@@ -26,7 +26,7 @@ inline void allow_for_change(ColorSpace space, const CovarianceFloor& floor,
   relight(space, Color::Constant(1 - brightness), darker);
   const Color change = darker.mean - gaussian.mean;
   gaussian.covariance += change * change.transpose();
-  // The steps of chromaticity are wide already.
+  // A quantization variance is step² / 12. The steps of chromaticity are wide already.
   if (space == ColorSpace::chromaticity) return;
   for (int c = 0; c < 3; ++c)
     gaussian.covariance(c, c) += 12 * steps * steps * floor.quantization_variance[c];
@@ -48,8 +48,8 @@ inline Image<std::uint8_t> background_of(const ImageView& frame, const ImageView
 
 /// A loose mask also holds background. A color's precision is the share of its pixels that lie on
 /// the object, and this keeps the colors with at least a third of the best precision.
-inline Gaussians<3> keep_precise(const Gaussians<3>& colors, const Image<Label>& labels,
-                                 const Image<std::uint8_t>& background) {
+inline Gaussians<3> drop_background_colors(const Gaussians<3>& colors, const Image<Label>& labels,
+                                           const Image<std::uint8_t>& background) {
   Buffer<double> inside;
   Buffer<double> anywhere;
   inside.assign(colors.size(), 0);
@@ -96,7 +96,7 @@ inline Gaussians<3> fit_object_colors(const ImageView& frame, const ImageView& m
   Image<Label> labels;
   Labeler().label(learner.executor(), frame, learner.model_of(colors, space, white), taught_reach,
                   labels);
-  return keep_precise(colors, labels, background);
+  return drop_background_colors(colors, labels, background);
 }
 
 /// Removes the classes that had formed on colors that are now taught.

@@ -23,8 +23,9 @@ class UntaughtPixels final : public PointSource<float> {
     // A pixel within this many standard deviations of a taught color is left out.
     constexpr double core = 3.5;
     scratch.packer.begin(scratch.colors, taught.count(), 3);
-    scratch.rules.components.assign(taught.count(),
-                                    {1, static_cast<float>(-core * core / 2 * log2_e)});
+    // Every color gets a weight of 1 and a log peak of 0, so its score depends on distance alone.
+    const LabelRule<float> within_core{taught_label, static_cast<float>(-core * core / 2 * log2_e)};
+    scratch.rules.components.assign(taught.size(), within_core);
     Whitening<3> whitening;
     for (int k = 0; k < taught.count(); ++k) {
       Gaussian<3> color = taught[k].gaussian;
@@ -44,6 +45,9 @@ class UntaughtPixels final : public PointSource<float> {
   }
 
  private:
+  /// Other pixels get the fallback label, which is 0.
+  static constexpr std::uint16_t taught_label = 1;
+
   void remove_taught(int count, float* rows) const {
     if (scratch_.colors.size == 0) return;
     ScannedTile<float>& tile = scratch_.tile;
@@ -55,7 +59,8 @@ class UntaughtPixels final : public PointSource<float> {
     mask_invalid(widest_simd(), tile.rows.data(), 3, count);
     tile.label<3>(widest_simd(), scratch_.colors, &scratch_.rules);
     for (int lane = 0; lane < count; ++lane) {
-      if (tile.argmax.label[lane] != 0) rows[lane] = std::numeric_limits<float>::quiet_NaN();
+      if (tile.argmax.label[lane] == taught_label)
+        rows[lane] = std::numeric_limits<float>::quiet_NaN();
     }
   }
 

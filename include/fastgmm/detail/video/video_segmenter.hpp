@@ -23,7 +23,7 @@ class VideoSegmenter {
     Population<3>& population = scene_.classes.population;
     for (int k = 0; k < model.mixture.size(); ++k) {
       const Label label = model.labels.data()[k];
-      labels_.claim(label);
+      labels_.mark_used(label);
       if (is_taught(model, label)) {
         scene_.taught.push_back({label, model.mixture[k].cast<double>()});
       } else {
@@ -50,7 +50,7 @@ class VideoSegmenter {
                     scene_.taught.size() + colors.size() + options_.learner.max_components, 1,
                     component_limit);
     learn(frame, colors);
-    const Label label = labels_.take();
+    const Label label = labels_.allocate();
     for (TaughtColor& color : scene_.taught) {
       if (color.label == no_label) color.label = label;
     }
@@ -136,7 +136,7 @@ class VideoSegmenter {
     next_model_.taught.clear();
     for (int k = 0; k < population.size(); ++k) {
       if (!scene_.classes.is_spurious(k))
-        next_model_.labels.push_back(labels_.of(population.states[k].identity));
+        next_model_.labels.push_back(labels_.label_for(population.states[k].identity));
     }
     for (const TaughtColor& color : scene_.taught) {
       colors_.push_back(color.gaussian);
