@@ -68,6 +68,7 @@ class PixelSource final : public PointSource<float> {
   }
 
   void gather(const Index* indices, int count, float* rows) const override {
+    if (count <= 0) return;
     Position positions[tile_points];
     for (int i = 0; i < count; ++i) positions[i] = position_of(indices[i]);
     read_pixels(positions, count, rows);
