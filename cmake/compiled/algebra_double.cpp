@@ -3,4 +3,5 @@
 
 namespace fastgmm {
 FASTGMM_FOR_EACH_DIMENSION(FASTGMM_ALGEBRA_INSTANCES, , double)
+FASTGMM_REGRESSION_INSTANCES(, double)
 }  // namespace fastgmm

@@ -3,4 +3,5 @@
 
 namespace fastgmm {
 FASTGMM_FOR_EACH_DIMENSION(FASTGMM_ALGEBRA_INSTANCES, , float)
+FASTGMM_REGRESSION_INSTANCES(, float)
 }  // namespace fastgmm

@@ -17,6 +17,7 @@
 #include "fastgmm/model/marginal.hpp"
 #include "fastgmm/model/moments.hpp"
 #include "fastgmm/model/reduction.hpp"
+#include "fastgmm/model/regression.hpp"
 #include "fastgmm/model/scores.hpp"
 #include "fastgmm/model/transform.hpp"
 #include "fastgmm/vision/connected_components.hpp"
@@ -56,6 +57,17 @@
   PREFIX template Matrix<S, D, Eigen::Dynamic> draw_samples(const Mixture<S, D>&, Index,          \
                                                             std::mt19937&);
 
+#define FASTGMM_REGRESSION_INSTANCE(PREFIX, S, D, In, Out) \
+  PREFIX template class detail::Conditioner<S, In, Out>;   \
+  PREFIX template Regression<S, In, Out>::Regression(      \
+      const Mixture<S, D>&, const std::vector<int>&, const std::vector<int>&);
+
+#define FASTGMM_REGRESSION_INSTANCES(PREFIX, S)   \
+  FASTGMM_REGRESSION_INSTANCE(PREFIX, S, 2, 1, 1) \
+  FASTGMM_REGRESSION_INSTANCE(PREFIX, S, 3, 1, 2) \
+  FASTGMM_REGRESSION_INSTANCE(PREFIX, S, 3, 2, 1) \
+  FASTGMM_REGRESSION_INSTANCE(PREFIX, S, Eigen::Dynamic, Eigen::Dynamic, Eigen::Dynamic)
+
 #define FASTGMM_SOURCE_INSTANCES(PREFIX, S)                                  \
   PREFIX template class detail::TableSource<S, detail::StridedTable<float>>; \
   PREFIX template class detail::TableSource<S, detail::StridedTable<double>>;
@@ -69,6 +81,7 @@
   PREFIX template void draw_borders(Picture&, const Image<L>&, const std::array<std::uint8_t, 3>&);
 
 #define FASTGMM_DECLARE_INSTANCES(S)                               \
+  FASTGMM_REGRESSION_INSTANCES(extern, S)                          \
   FASTGMM_SOURCE_INSTANCES(extern, S)                              \
   FASTGMM_FOR_EACH_DIMENSION(FASTGMM_MIXTURE_INSTANCES, extern, S) \
   FASTGMM_FOR_EACH_DIMENSION(FASTGMM_ALGEBRA_INSTANCES, extern, S) \
