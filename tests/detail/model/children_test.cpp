@@ -11,9 +11,13 @@ using namespace fastgmm;
 
 /// Its variances are 25 along (0.6, 0.8), and 1 across.
 support::Gaussian slanted() {
-  Eigen::Matrix2d covariance;
-  covariance << 9.64, 11.52, 11.52, 16.36;
-  return {0.4, Eigen::Vector2d(1, 2), covariance};
+  support::Gaussian gaussian;
+  gaussian.weight = 0.4;
+  gaussian.mean.resize(2);
+  gaussian.mean << 1, 2;
+  gaussian.covariance.resize(2, 2);
+  gaussian.covariance << 9.64, 11.52, 11.52, 16.36;
+  return gaussian;
 }
 
 TEST_CASE("Principal axes come longest first, in the given units", "[children]") {
