@@ -43,10 +43,14 @@ flags+=(-idirafter "$work/fuzzer_headers")
 mkdir -p "$work/fuzzer_headers" && cp -r "$(clang++ -print-resource-dir)/include/fuzzer" "$work/fuzzer_headers"
 for folder in /usr/include/{eigen3,opencv4,pcl-*}; do flags+=(-isystem "$folder"); done
 
-tidy() { clang-tidy --quiet --config-file=.clang-tidy "$work/$1.cpp" -- "${flags[@]}"; }
+tidy() { clang-tidy --quiet --config-file=.clang-tidy "$work/$1.cpp" -- "${flags[@]}" "${@:2}"; }
 
-(tidy programs && g++ "${flags[@]}" -c "$work/programs.cpp" -o "$work/programs.o") &
+# The tests instantiate the library, so the programs need not.
+(tidy programs -DFASTGMM_COMPILED &&
+  g++ "${flags[@]}" -DFASTGMM_COMPILED -c "$work/programs.cpp" -o "$work/programs.o") &
 programs_job=$!
-tidy points
-tidy images
-wait "$programs_job"
+status=0
+tidy points || status=1
+tidy images || status=1
+wait "$programs_job" || status=1
+exit "$status"

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Builds projects outside the checkout, which get the library by each ROUTE, and runs them. A route
 # through CMake tries both fastgmm::fastgmm and fastgmm::compiled.
-# Usage: .ci/package.sh [ROUTE...]      The first three by default.
-#   installed     find_package, after the installed tree has been moved
+# Usage: .ci/package.sh [ROUTE...]      The first two by default.
+#   installed     an installed tree that has been moved, also from ament packages
 #   pkg-config    the headers in CPack's archive
-#   colcon        a workspace with ament packages, one of which exports a shared library
+#   colcon        a workspace that holds fastgmm and the same ament packages
 #   archive       find_package, in CPack's archive
 #   deb           find_package, in CPack's Debian package
 #   git           FetchContent, of the last commit
@@ -61,15 +61,19 @@ configure() {
   is_optimized "$folder"
 }
 
-# consume FOLDER [CMAKE OPTION...]
-consume() {
+# consume_headers FOLDER [CMAKE OPTION...]
+consume_headers() {
   configure "$1" 0 "${@:2}" -DFASTGMM_TARGET=fastgmm::fastgmm -DCMAKE_CXX_FLAGS=-O2
   configure "$1" 0 -DCMAKE_CXX_FLAGS= -DCMAKE_BUILD_TYPE=Release
   configure "$1" 1 -DCMAKE_CXX_FLAGS="$strict" -DCMAKE_BUILD_TYPE=
   quietly cmake --build "$1"
   segments "$1/consumer"
   [[ -z $(find "$1" -name '*.a') ]] || fail "fastgmm::compiled was built, though nothing links it"
+}
 
+# consume FOLDER [CMAKE OPTION...]
+consume() {
+  consume_headers "$@"
   configure "$1" 0 -DFASTGMM_TARGET=fastgmm::compiled -DCMAKE_BUILD_TYPE=Debug \
     -DCMAKE_CXX_FLAGS_DEBUG=-O0
   quietly cmake --build "$1"
@@ -88,14 +92,14 @@ unpack_archive() {
   tar -xf "fastgmm-$version.tar.gz"
 }
 
+# build_workspace FOLDER [CMAKE OPTION...] adds the ament packages, which use both targets.
 build_workspace() (
   require_packages "${colcon_packages[@]}"
-  mkdir -p workspace/src
-  ln -s "$root" workspace/src/fastgmm
-  cp -r "$root"/tests/linking/packages/* workspace/src
-  cd workspace
+  mkdir -p "$1/src"
+  cp -r "$root"/tests/linking/packages/* "$1/src"
+  cd "$1"
   # Debian installs ament for its own Python, which may not be the first on the PATH.
-  quietly colcon build --executor sequential --cmake-args -DPython3_EXECUTABLE=/usr/bin/python3
+  quietly colcon build --executor sequential --cmake-args -DPython3_EXECUTABLE=/usr/bin/python3 "${@:2}"
   grep -q "$note header_only," "$work/log" || fail "colcon did not show '$note header_only'"
   [[ $(grep -c "$note" "$work/log") == 1 ]] || fail "$(grep "$note" "$work/log")"
   has_no_kernel build/component/src/CMakeFiles/every_instance.dir/every_instance.cpp.o
@@ -110,12 +114,13 @@ quietly cmake -S "$root" -B library
 version=$(sed -n 's/^Version: //p' library/fastgmm.pc)
 grep -qF "<version>$version</version>" "$root/package.xml" || fail "package.xml is not at $version"
 
-(($# > 0)) || set -- installed pkg-config colcon
+(($# > 0)) || set -- installed pkg-config
 for route in "$@"; do
   case $route in
     installed)
       install_and_move
-      consume from-installed -DCMAKE_PREFIX_PATH="$work/moved here"
+      consume_headers from-installed -DCMAKE_PREFIX_PATH="$work/moved here"
+      build_workspace overlay -DCMAKE_PREFIX_PATH="$work/moved here"
       ;;
     pkg-config)
       unpack_archive
@@ -125,7 +130,11 @@ for route in "$@"; do
       "${CXX:-c++}" -std=c++17 consumer/main.cpp $flags -o from-pkg-config
       segments ./from-pkg-config
       ;;
-    colcon) build_workspace ;;
+    colcon)
+      mkdir -p workspace/src
+      ln -s "$root" workspace/src/fastgmm
+      build_workspace workspace
+      ;;
     archive)
       unpack_archive
       consume from-archive -DCMAKE_PREFIX_PATH="$work/fastgmm-$version"
