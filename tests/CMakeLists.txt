@@ -42,7 +42,9 @@ function(fastgmm_add_tests name)
     target_compile_definitions(${name} PRIVATE FASTGMM_SANITIZED)
   endif()
   # A test case also fails if it asserts nothing, or if its name selects nothing.
+  # OpenCV may load OpenBLAS, whose starting threads would map memory under the tests' caps.
   catch_discover_tests(${name} PROPERTIES TIMEOUT ${FASTGMM_TEST_TIMEOUT}
+                       ENVIRONMENT OPENBLAS_NUM_THREADS=1
                        FAIL_REGULAR_EXPRESSION "assertions: - none -|No test cases matched"
                        SKIP_REGULAR_EXPRESSION "SKIPPED:")
   # A program that cannot list its test cases, as when two share a name, would otherwise have none.
