@@ -13,7 +13,7 @@
 #   gcc11         Debian's GCC 11
 #   newest-gcc    -O2 and -O3, without the tests that need OpenCV
 #   newest-clang  the same
-#   opencv5       the newest GCC and OpenCV 5, with the examples that need no PCL
+#   opencv5       GCC and OpenCV 5, with the examples that need no PCL
 set -euo pipefail
 # shellcheck source=cmake/setup.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../cmake/setup.sh"
@@ -131,8 +131,8 @@ for config in "$@"; do
     newest-clang) with_newest newest-clang clangxx clang++ ;;
     opencv5)
       require_packages "${example_packages[@]}"
-      from_conda_forge opencv5 gxx 'libopencv=5' cli11
-      check_in_prefix opencv5 "$prefix/bin/g++" -O2 -DFASTGMM_BUILD_EXAMPLES=ON -DFASTGMM_WITH_VIDEO=ON
+      from_conda_forge opencv5 'libopencv=5' cli11
+      check_in_prefix opencv5 g++ -O2 -DFASTGMM_BUILD_EXAMPLES=ON -DFASTGMM_WITH_VIDEO=ON
       came_from_prefix opencv5 OPENCV_INCLUDE_DIR
       ;;
     *) usage ;;
