@@ -1,6 +1,9 @@
 #include "fastgmm/vision/label_statistics.hpp"
 
 #include <opencv2/imgproc.hpp>
+#if CV_VERSION_MAJOR >= 5
+#include <opencv2/geometry.hpp>
+#endif
 
 #include "fastgmm/interop/opencv.hpp"
 #include "fastgmm/vision/segment.hpp"
