@@ -106,15 +106,15 @@ void add_kernel(fastgmm::detail::SimdLevel path, const std::string& name) {
   add_on<float, 3>(
       "kernel/pass", shape, name, [=](auto& state, const auto& mixture, const auto& points) {
         using namespace fastgmm::detail;
+        Executor executor;
+        executor.simd = path;
         Sample<float> sample;
         with_input<float>(points, [&](const auto& input) {
-          Sampler<float, 3>().draw(path, input, shape.count, shape.count, nullptr, sample);
+          Sampler<float, 3>().draw(executor, input, {shape.count, shape.count}, sample);
         });
-        fastgmm::detail::Executor executor;
-        executor.simd = path;
-        fastgmm::detail::EmReduction<float, 3> sweep;
+        EmReduction<float, 3> reduction;
         bench::time(state, [&] {
-          return *sweep.sum(executor, fastgmm::detail::packed(mixture), sample.tiles.range(), true);
+          return *reduction.sum(executor, packed(mixture), sample.tiles.range(), true);
         });
         bench::report_each(state, "each", shape.count * shape.size);
       });

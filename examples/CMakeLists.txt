@@ -1,8 +1,9 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
+# One example builds sooner from the headers than the whole of fastgmm::compiled would.
 add_library(example_common STATIC common/files.cpp)
-target_link_libraries(example_common PUBLIC fastgmm_program fastgmm::compiled CLI11::CLI11
+target_link_libraries(example_common PUBLIC fastgmm_program CLI11::CLI11
                                             nlohmann_json::nlohmann_json)
 fastgmm_link_opencv(example_common PUBLIC core imgproc imgcodecs)
 

@@ -17,8 +17,9 @@ TEST_CASE("Whitening agrees with Eigen's Cholesky factorization", "[whitening]")
   detail::Whitening<support::any_dim> whitening;
   REQUIRE(whitening.compute(covariance));
   for (int i = 0; i < dim; ++i) {
-    for (int j = 0; j <= i; ++j)
+    for (int j = 0; j <= i; ++j) {
       CHECK(whitening(i, j) == Approx(inverse_factor(i, j)).margin(1e-12));
+    }
     CHECK(whitening.precision(i) == Approx(inverse_factor.col(i).squaredNorm()));
   }
   CHECK(whitening.log_determinant() == Approx(-2 * inverse_factor.diagonal().array().log().sum()));

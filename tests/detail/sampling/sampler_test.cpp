@@ -26,8 +26,9 @@ double share_above(const Sample& sample, double x) {
   const auto tiles = sample.tiles.range();
   double weight = 0;
   for (Index tile = 0; tile < tiles.size; ++tile) {
-    for (int i = 0; i < tiles.counts[tile]; ++i)
+    for (int i = 0; i < tiles.counts[tile]; ++i) {
       weight += tiles.rows(tile)[i] > x ? tiles.weights(tile)[i] : 0;
+    }
   }
   return weight / sample.weight;
 }
@@ -45,8 +46,9 @@ TEST_CASE("A small input is taken whole, without its missing points", "[sampling
 TEST_CASE("A sample covers a sorted or a periodic input evenly", "[sampling]") {
   Eigen::MatrixXd points = Eigen::RowVectorXd::LinSpaced(100000, 0, 1);
   const bool periodic = GENERATE(false, true);
-  for (Index i = 0; periodic && i < points.size(); ++i)
+  for (Index i = 0; periodic && i < points.size(); ++i) {
     points(i) = static_cast<double>(i % 100) / 99;
+  }
   detail::Buffer<Index> indices;
   const Sample sample = draw_from(points, {4000, 1000, nullptr, &indices});
   CHECK_FALSE(sample.is_complete);

@@ -148,8 +148,9 @@ class ModeMerging {
     state.set_budget(tuning::clusters::steps);
     for (int step = 0; step < tuning::clusters::steps && !state.is_interrupted(); ++step) {
       double mean_log_det = 0;
-      for (const auto& gaussian : gaussians)
+      for (const auto& gaussian : gaussians) {
         mean_log_det += cost.log_det(gaussian) / gaussians.count();
+      }
       for (auto& gaussian : gaussians) {
         const double log_change = (mean_log_det - cost.log_det(gaussian)) / 2 / gaussian.dim();
         gaussian.covariance *= std::exp(std::clamp(log_change, -1.0, 1.0));

@@ -79,8 +79,9 @@ class Em {
     one.weight = 1;
     one.mean.resize(points.dim);
     one.covariance.setIdentity(points.dim, points.dim);
-    for (int axis = 0; axis < points.dim; ++axis)
+    for (int axis = 0; axis < points.dim; ++axis) {
       one.mean(axis) = points.rows(0)[axis * row_stride];
+    }
     // The second step takes its moments about the true mean, and so is precise.
     run(gaussians, points, {2});
   }

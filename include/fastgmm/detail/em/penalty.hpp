@@ -35,8 +35,9 @@ class ComplexityPenalty {
     lightest_isolated_ = tuning::penalty::isolated_support * (dim + 1) / seen_count;
     hysteresis_ = hysteresis;
     peak_blur_.resize(dim);
-    for (int i = 0; i < dim; ++i)
+    for (int i = 0; i < dim; ++i) {
       peak_blur_(i) = floor.extent[i] / tuning::penalty::peak_blur_fraction;
+    }
   }
 
   double usual() const { return usual_; }

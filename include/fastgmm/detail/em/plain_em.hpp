@@ -1,8 +1,6 @@
 // EM at a fixed size on all the points: the work behind `refine`.
 #pragma once
 
-#include <utility>
-
 #include "fastgmm/detail/em/em.hpp"
 #include "fastgmm/detail/em/floor_estimator.hpp"
 #include "fastgmm/detail/em/valid_options.hpp"
@@ -19,9 +17,9 @@ struct FullDataEm {
   Sample<Scalar> sample;
 
   /// `regularization` multiplies the floor. Throws if no point is usable.
-  FullDataEm(const Input<Scalar>& input, Executor executor, Covariance shape,
+  FullDataEm(const Input<Scalar>& input, const Executor& executor, Covariance shape,
              double regularization) {
-    em.executor = std::move(executor);
+    em.executor = executor;
     const Index all = input.points.size();
     Sampler<Scalar, Dim>().draw(em.executor, input, {all, all}, sample);
     if (sample.size == 0) throw_no_usable_point(input, sample.skipped);
@@ -53,8 +51,7 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
   Executor executor(validated(options).threads);
   executor.simd = simd;
   require_dimension(input.points, packed(mixture).dim);
-  FullDataEm<Scalar, Dim> data(input, std::move(executor), options.covariance,
-                               options.regularization);
+  FullDataEm<Scalar, Dim> data(input, executor, options.covariance, options.regularization);
   Gaussians<Dim> gaussians;
   copy_gaussians(mixture, gaussians);
 
@@ -62,8 +59,9 @@ Report refine(Mixture<Scalar, Dim>& mixture, const Input<Scalar>& input, const E
   // EM may converge early, so only half the iterations are expected.
   workers.warm_up(pass_operations(packed(mixture), data.sample.size) * options.max_iterations / 2);
   // Sorting the points costs about as much as one iteration.
-  if (options.max_iterations > 1)
+  if (options.max_iterations > 1) {
     SpatialOrder<Scalar, Dim>().apply(workers, gaussians, data.sample);
+  }
 
   EmLimits limits{options.max_iterations};
   if (options.tolerance > 0) limits.tolerance = options.tolerance;

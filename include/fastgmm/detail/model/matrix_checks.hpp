@@ -36,7 +36,8 @@ bool is_symmetric(const Matrix<double, Dim>& covariance) {
   for (Index i = 0; i < covariance.rows(); ++i) {
     for (Index j = 0; j < i; ++j) {
       const double gap = std::abs(covariance(i, j) - covariance(j, i));
-      if (gap > 0 && gap > covariance_tolerance * deviation(i) * deviation(j)) return false;
+      // Under -ffast-math, a product of the two roots would become the root of an overflow.
+      if (gap > 0 && gap / deviation(i) > covariance_tolerance * deviation(j)) return false;
     }
   }
   return true;

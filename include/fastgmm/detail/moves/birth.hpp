@@ -45,8 +45,9 @@ class Outliers {
     OutlierGroup<Dim> best;
     best.place.setZero(dim_);
     // The worst outliers are each tried as a center, and the later ones more sparsely.
-    for (int center = 0; center < worst_.size(); center += 1 + center / 4)
+    for (int center = 0; center < worst_.size(); center += 1 + center / 4) {
       try_center(center, total, best);
+    }
     return best;
   }
 

@@ -68,8 +68,9 @@ class MoveRunner {
   void partition(Objective<Scalar, Dim>& objective, Population<Dim>& population,
                  const bool* wanted) {
     partition_.compute(objective.em(), population.gaussians, objective.points(), wanted);
-    for (int k = 0; k < population.size(); ++k)
+    for (int k = 0; k < population.size(); ++k) {
       population.states[k].log_det = objective.em().log_det(k);
+    }
   }
 
   /// Scores every proposal, and ranks them. A Ranking is ascending, so its key is minus the gain.

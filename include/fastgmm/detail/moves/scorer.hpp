@@ -50,8 +50,9 @@ class ProposalScorer {
                  ScorerScratch<Scalar, Dim>& scratch, Proposal<Dim>& proposal)
       : inputs_(inputs), em_(em), scratch_(scratch), proposal_(proposal) {
     scratch.current.resize(proposal.count);
-    for (int i = 0; i < proposal.count; ++i)
+    for (int i = 0; i < proposal.count; ++i) {
       scratch.current[i] = inputs.mixture[proposal.replaced[i]];
+    }
     weight_ = total_weight(scratch.current);
   }
 

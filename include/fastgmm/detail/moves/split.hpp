@@ -21,8 +21,9 @@ void for_each_split_start(const Gaussian<Dim>& parent, const double* units,
   for (int i = 0; i < std::min(parent.dim(), tuning::split::axes); ++i) {
     const Vector<double, Dim>& axis = axes.next(tuning::split::power_iterations);
     if (succeeds_along(axis, even_split)) return;
-    if (i == 0 && (succeeds_along(axis, low_end_split) || succeeds_along(axis, high_end_split)))
+    if (i == 0 && (succeeds_along(axis, low_end_split) || succeeds_along(axis, high_end_split))) {
       return;
+    }
   }
   split_concentric(parent, tuning::split::core_variance, children);
   succeeds();
@@ -66,8 +67,9 @@ class Split final : public Move<Scalar, Dim> {
   void select(const Population<Dim>& population, Proposals<Dim>& proposals) override {
     for (int k = 0; k < population.size(); ++k) {
       const ComponentState& state = population.states[k];
-      if (state.age <= age_threshold_ || population.is_tabu(k, TabuKind::split, tabu_scale_))
+      if (state.age <= age_threshold_ || population.is_tabu(k, TabuKind::split, tabu_scale_)) {
         continue;
+      }
       proposals.add(k);
     }
     was_tried_ = proposals.size() > 0;

@@ -111,8 +111,9 @@ class ColorLearner : private Learner<float, 3> {
       const bool may_go = population.gaussians[k].weight < heaviest &&
                           population.size() - found_.size() > options().min_components;
       const double share = classes.is_spurious(k) ? share_to_stay : share_to_become;
-      if (may_go && spurious_test_.is_spurious(labeled, k, share))
+      if (may_go && spurious_test_.is_spurious(labeled, k, share)) {
         found_.push_back(population.states[k].identity);
+      }
     }
     classes.spurious = found_;
   }

@@ -33,8 +33,9 @@ class SpuriousClassTest {
     for (Index i = 0; i < sampled.size(); ++i) {
       ClassCounts& counts = classes_[labels_[i]];
       const bool is_due = counts.passed++ * most_probes >= counts.probes * counts.sampled;
-      if (is_due && counts.probes < most_probes)
+      if (is_due && counts.probes < most_probes) {
         probes_[labels_[i] * most_probes + counts.probes++] = sampled[i];
+      }
     }
   }
 
@@ -99,8 +100,9 @@ class SpuriousClassTest {
     }
     label(image, indices, count * stencil);
     int ordinary = 0;
-    for (int i = 0; i < count; ++i)
+    for (int i = 0; i < count; ++i) {
       ordinary += is_isolated(i * stencil) || is_mixed(i * stencil) ? 0 : 1;
+    }
     return ordinary;
   }
 

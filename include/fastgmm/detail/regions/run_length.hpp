@@ -47,8 +47,9 @@ struct RunLengthCode {
 
   void append(const RunLengthCode& below) {
     const auto first = static_cast<int>(ends.size());
-    for (Index y = 1; y < below.row_starts.size(); ++y)
+    for (Index y = 1; y < below.row_starts.size(); ++y) {
       row_starts.push_back(first + below.row_starts[y]);
+    }
     const Index size = first + below.ends.size();
     std::copy(below.ends.begin(), below.ends.end(), ends.resize(size) + first);
     std::copy(below.labels.begin(), below.labels.end(), labels.resize(size) + first);

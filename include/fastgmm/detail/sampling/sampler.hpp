@@ -140,8 +140,9 @@ class Sampler {
     for (Chunk& chunk : chunks_) {
       totals.add(chunk.totals);
       chunk.first_tile = tiles.size();
-      for (Index tile = 0; tile < chunk.tiles.size(); ++tile)
+      for (Index tile = 0; tile < chunk.tiles.size(); ++tile) {
         tiles.add_tile(chunk.tiles.count(tile));
+      }
     }
     workers.for_each(chunks_.size(), true, [&](Index i, int /*worker*/) {
       const auto from = chunks_[i].tiles.range();

@@ -57,8 +57,9 @@ class StratifiedSampler {
       input.points.decode(first, count, tile_.rows.data());
       if (input.weights != nullptr) input.weights->decode(first, count, given);
     } else {
-      for (int i = 0; i < count; ++i)
+      for (int i = 0; i < count; ++i) {
         indices_[i] = jittered_index(first + i, rule.candidates, total);
+      }
       input.points.gather(indices_, count, tile_.rows.data());
       if (input.weights != nullptr) input.weights->gather(indices_, count, given);
     }

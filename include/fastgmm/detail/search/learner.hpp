@@ -75,8 +75,9 @@ class Learner {
     }
     if (rules.mode == UpdateMode::anything && is_guarded()) {
       // The search could otherwise settle before any component was old enough to be tried.
-      for (ComponentState& component : population.states)
+      for (ComponentState& component : population.states) {
         component.age = std::max(component.age, options_.age_threshold);
+      }
     }
     const bool has_births =
         is_guarded() && !state.is_interrupted() && guarded_.moves().try_births(state);

@@ -27,8 +27,9 @@ class ChangeTest {
   /// same source.
   bool is_still(SearchState<Scalar, Dim>& state) {
     before_ = state.population.gaussians;
-    if (!state.em_step() || !state.em_step() || state.population.size() != before_.size())
+    if (!state.em_step() || !state.em_step() || state.population.size() != before_.size()) {
       return false;
+    }
     const int parameters = state.population.size() * state.objective.penalty().parameters();
     const double by_chance =
         tuning::online::chance_nats * parameters / state.objective.sample().count +

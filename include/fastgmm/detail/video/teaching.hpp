@@ -28,8 +28,9 @@ inline void allow_for_change(ColorSpace space, const CovarianceFloor& floor,
   gaussian.covariance += change * change.transpose();
   // A quantization variance is step² / 12. The steps of chromaticity are wide already.
   if (space == ColorSpace::chromaticity) return;
-  for (int c = 0; c < 3; ++c)
+  for (int c = 0; c < 3; ++c) {
     gaussian.covariance(c, c) += 12 * steps * steps * floor.quantization_variance[c];
+  }
 }
 
 /// 1 where a pixel is off the object or is ignored, and 0 on it.

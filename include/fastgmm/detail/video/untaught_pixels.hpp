@@ -59,8 +59,9 @@ class UntaughtPixels final : public PointSource<float> {
     mask_invalid(widest_simd(), tile.rows.data(), 3, count);
     tile.label<3>(widest_simd(), scratch_.colors, &scratch_.rules);
     for (int lane = 0; lane < count; ++lane) {
-      if (tile.argmax.label[lane] == taught_label)
+      if (tile.argmax.label[lane] == taught_label) {
         rows[lane] = std::numeric_limits<float>::quiet_NaN();
+      }
     }
   }
 

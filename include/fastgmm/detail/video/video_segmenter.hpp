@@ -59,8 +59,9 @@ class VideoSegmenter {
   }
 
   void forget(Label label) {
-    if (!is_taught(result_.model, label))
+    if (!is_taught(result_.model, label)) {
       throw_invalid_argument("the label", label, "one that teach returned");
+    }
     scene_.taught.erase_if([label](const TaughtColor& color) { return color.label == label; });
     labels_.release(label);
     publish();
@@ -135,8 +136,9 @@ class VideoSegmenter {
     next_model_.labels.clear();
     next_model_.taught.clear();
     for (int k = 0; k < population.size(); ++k) {
-      if (!scene_.classes.is_spurious(k))
+      if (!scene_.classes.is_spurious(k)) {
         next_model_.labels.push_back(labels_.label_for(population.states[k].identity));
+      }
     }
     for (const TaughtColor& color : scene_.taught) {
       colors_.push_back(color.gaussian);
