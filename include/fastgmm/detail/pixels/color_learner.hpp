@@ -60,15 +60,19 @@ class ColorLearner : private Learner<float, 3> {
   using Learner::pack;
   using Learner::write;
 
-  /// Fits `classes` to `points`, or adapts them if there are some. The points are `pixels`, of
-  /// which some may be left out.
-  LearningResult learn(const PointSource<float>& points, const PixelSource& pixels,
-                       ColorClasses& classes, const UpdateRules& rules = {}) {
-    const std::array<double, 3> steps = pixels.quantization_steps();
-    // Where the steps are not known, 8 bits of the colors' range are enough.
-    const Quantization known =
-        steps[0] > 0 ? Quantization{steps.data()} : Quantization{nullptr, 256};
-    const LearningResult result = update(Input<float>(points, known), classes.population, rules);
+  /// Fits `classes` to `points`, which are `pixels` with some perhaps left out.
+  LearningResult fit(const PointSource<float>& points, const PixelSource& pixels,
+                     ColorClasses& classes) {
+    const LearningResult result = Learner::fit(input_of(points, pixels), classes.population);
+    if (result.has_points()) find_spurious(pixels, classes);
+    return result;
+  }
+
+  /// The same for one more frame. If there are no classes yet, this is a fit.
+  LearningResult update(const PointSource<float>& points, const PixelSource& pixels,
+                        ColorClasses& classes, const UpdateRules& rules) {
+    const LearningResult result =
+        Learner::update(input_of(points, pixels), classes.population, rules);
     if (result.outcome == LearningResult::Outcome::learned) find_spurious(pixels, classes);
     return result;
   }
@@ -96,6 +100,13 @@ class ColorLearner : private Learner<float, 3> {
   /// So many pixels are read for each one that is kept, so that a small object is not missed.
   static constexpr Index candidates_per_pixel = 6;
 
+  Input<float> input_of(const PointSource<float>& points, const PixelSource& pixels) {
+    steps_ = pixels.quantization_steps();
+    // Where the steps are not known, 8 bits of the colors' range are enough.
+    return Input<float>(points,
+                        steps_[0] > 0 ? Quantization{steps_.data()} : Quantization{nullptr, 256});
+  }
+
   void find_spurious(const PixelSource& pixels, ColorClasses& classes) {
     // A heavier class is real, whatever its pixels look like.
     constexpr double heaviest = 0.25;
@@ -119,6 +130,7 @@ class ColorLearner : private Learner<float, 3> {
   }
 
   Index sample_size_;
+  std::array<double, 3> steps_{};
   SpuriousClassTest spurious_test_;
   Buffer<std::uint64_t> found_;
 };

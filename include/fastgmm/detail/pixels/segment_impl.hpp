@@ -12,7 +12,7 @@ FASTGMM_API Segmentation segment(const ImageView& image, const SegmentOptions& o
   const detail::PixelSource pixels(image, options.color_space);
   detail::ColorClasses classes;
   detail::Gaussians<3> colors;
-  if (learner.learn(pixels, pixels, classes).has_points()) classes.copy_to(colors);
+  if (learner.fit(pixels, pixels, classes).has_points()) classes.copy_to(colors);
   Segmentation result{{},
                       learner.model_of(colors, options.color_space, detail::white_level(image))};
   detail::Labeler().label(learner.executor(), image, result.model, options.max_distance,

@@ -2,10 +2,10 @@
 // merge of two such regions loses.
 #pragma once
 
-#include <Eigen/LU>
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 
 #include "fastgmm/detail/imgproc/plane.hpp"
 #include "fastgmm/detail/model/moment_match.hpp"
@@ -41,16 +41,25 @@ struct RegionGaussian {
                                        other.log_det, conditional_log_det(both)));
   }
 
-  /// The covariance of the values given the position is a Schur complement.
+  /// After elimination of the position, the pivots multiply to the determinant. Eigen's fixed-size
+  /// blocks would add most of a second to every file that includes the library.
   static double conditional_log_det(const Gaussian<dim>& gaussian) {
-    const auto& joint = gaussian.covariance;
-    const auto position = joint.template topLeftCorner<position_axes, position_axes>();
-    const auto cross = joint.template topRightCorner<position_axes, Values>();
-    const auto values = joint.template bottomRightCorner<Values, Values>();
-    const Matrix<double, position_axes, Values> slopes = position.inverse().lazyProduct(cross);
-    const Matrix<double, Values> conditional = values - cross.transpose().lazyProduct(slopes);
-    // Where values are far larger than their noise, rounding can take the determinant to zero.
-    return std::log(std::max(conditional.determinant(), 1e-12));
+    double rest[dim][dim];
+    std::memcpy(rest, gaussian.covariance.data(), sizeof rest);
+    double determinant = 1;
+    FASTGMM_UNROLL
+    for (int k = 0; k < dim; ++k) {
+      // Rounding could take the pivot of values far beyond their noise to zero.
+      const double pivot = std::max(rest[k][k], 1e-12);
+      if (k >= position_axes) determinant *= pivot;
+      const double inverse = 1 / pivot;
+      FASTGMM_UNROLL
+      for (int i = k + 1; i < dim; ++i) {
+        FASTGMM_UNROLL
+        for (int j = k + 1; j <= i; ++j) rest[i][j] -= rest[i][k] * inverse * rest[j][k];
+      }
+    }
+    return std::log(determinant);
   }
 };
 

@@ -86,7 +86,7 @@ inline Gaussians<3> fit_object_colors(const ImageView& frame, const ImageView& m
   ColorLearner learner(options);
   ColorClasses classes;
   const PixelSource surroundings = PixelSource(frame, space).in_units(white);
-  if (!learner.learn(PixelSource(object, space).in_units(white), surroundings, classes)
+  if (!learner.fit(PixelSource(object, space).in_units(white), surroundings, classes)
            .has_points()) {
     throw_invalid_argument("the mask marks no usable pixel, but must mark at least one");
   }

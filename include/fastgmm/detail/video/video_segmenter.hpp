@@ -106,7 +106,7 @@ class VideoSegmenter {
       rules = {light_changed ? UpdateMode::births_only : UpdateMode::hold_if_still, !light_changed};
     }
     const UntaughtPixels untaught(pixels, next_.taught, untaught_scratch_);
-    const LearningResult result = learner_.learn(untaught, pixels, next_.classes, rules);
+    const LearningResult result = learner_.update(untaught, pixels, next_.classes, rules);
     if (!result.has_points() && new_colors.empty()) return false;
     if (result.outcome == LearningResult::Outcome::learned) gain_estimator_.set_reference();
     learner_.commit();
