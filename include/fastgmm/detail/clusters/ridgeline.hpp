@@ -83,7 +83,10 @@ class RidgelineDensity {
     whitening_.template compute_regularized<double>(kernel_.covariance);
     pull_ = t * (b.mean - a.mean);
     whitening_.solve(pull_);
-    kernel_.mean = a.mean + a.covariance.lazyProduct(pull_);
+    kernel_.mean = a.mean;
+    for (int i = 0; i < a.dim(); ++i) {
+      for (int j = 0; j < a.dim(); ++j) kernel_.mean(i) += a.covariance(j, i) * pull_(j);
+    }
   }
 
   MergeCost<Dim> cost_;

@@ -51,8 +51,12 @@ void split_along(const Gaussian<Dim>& parent, const Vector<double, Dim>& axis,
   auto child = children.begin();
   for (const auto& [weight, shift, variance] : split) {
     child->weight = parent.weight * weight;
-    child->mean += shift * axis;
-    child->covariance -= (1 - variance) * axis.lazyProduct(axis.transpose());
+    for (Index i = 0; i < axis.size(); ++i) {
+      child->mean(i) += shift * axis(i);
+      for (Index j = 0; j < axis.size(); ++j) {
+        child->covariance(j, i) -= (1 - variance) * (axis(i) * axis(j));
+      }
+    }
     ++child;
   }
 }

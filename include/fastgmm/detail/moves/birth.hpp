@@ -89,7 +89,11 @@ class Outliers {
     double members = 0;
     double advantage = 0;
     for (int i = 0; i < worst_.size(); ++i) {
-      const double squared = (whitened_.col(i) - whitened_.col(center)).squaredNorm();
+      double squared = 0;
+      for (int row = 0; row < dim_; ++row) {
+        const double gap = whitened_(row, i) - whitened_(row, center);
+        squared += gap * gap;
+      }
       if (squared > tuning::birth::member_radius * dim_ * variance) continue;
       members += value(i, dim_);
       advantage -= value(i, dim_) * (worst_[i].log_density * ln_2 + squared / variance / 2);

@@ -16,8 +16,11 @@ void split_on_every_axis(const Gaussian<Dim>& parent, Gaussians<Dim>& children) 
   halve(parent, children);
   double side = 0.5;
   for (auto& child : children) {
-    child.mean += side * parent.covariance.diagonal().cwiseSqrt();
-    child.covariance = (parent.covariance.diagonal() / 2).asDiagonal();
+    child.covariance.setZero();
+    for (Index i = 0; i < parent.mean.size(); ++i) {
+      child.mean(i) += side * std::sqrt(parent.covariance(i, i));
+      child.covariance(i, i) = parent.covariance(i, i) / 2;
+    }
     side = -side;
   }
 }

@@ -58,7 +58,8 @@ inline void relight(ColorSpace space, const Color& gains, Gaussian<3>& gaussian)
       }
     }
   }
-  const Matrix<double, 3> moved = jacobian * gaussian.covariance * jacobian.transpose();
+  const Matrix<double, 3> half = jacobian.lazyProduct(gaussian.covariance);
+  const Matrix<double, 3> moved = half.lazyProduct(jacobian.transpose());
   gaussian.covariance = (moved + moved.transpose()) / 2;
 }
 
