@@ -59,6 +59,16 @@ TEST_CASE("A loaded mixture is scored by the structure that it was saved with", 
   CHECK(bic(loaded, points) < bic(loaded, points, Covariance::full));
 }
 
+TEST_CASE("An effective number of parameters is saved, and must be possible", "[json]") {
+  const auto with_count = [](const char* count) {
+    return edited("mixture_v1.json", "\n}", std::string(",\n  \"parameters\": ") + count + "\n}");
+  };
+  CHECK(parse(with_count("8.5")).parameter_count() == 8.5);
+  CHECK(parse(with_count("8.5")).cast<float>().parameter_count() == 8.5);
+  CHECK(serialize(parse(with_count("8.5"))) == with_count("8.5"));
+  CHECK_THROWS_WITH(parse(with_count("12")), names("\"parameters\" is 12"));
+}
+
 TEST_CASE("Files of version 1 load, and are written again as they were", "[json]") {
   const auto mixture = load_mixture<double, dynamic>(saved / "mixture_v1.json");
   CHECK(mixture[0].covariance(0, 1) == 0.5);

@@ -28,8 +28,11 @@ TEST_CASE("The default finds known mixtures, as well as EM started at the truth"
     CAPTURE(dim, size);
     const auto truth = support::random_blobs(random, size, dim, dim < 10 ? 5 : 8);
     const Eigen::MatrixXd points = support::draw(random, truth, 3000).points;
-    const auto found = support::to_blobs(fit<float>(points));
-    CHECK(found.size() == truth.size());
+    CHECK(fit<float>(points).size() == size);
+    // With few points for their axes, the default gives up some likelihood to predict better.
+    Options options;
+    options.covariance = dim < 10 ? Covariance::automatic : Covariance::full;
+    const auto found = support::to_blobs(fit<float>(points, options));
     CHECK(textbook_bic(found, points) <
           textbook_bic(support::textbook_em(truth, points, 10), points) + 3);
   }
@@ -195,6 +198,35 @@ TEST_CASE("Diagonal and spherical covariances are the likeliest of their kind", 
                                        ? variances
                                        : Eigen::VectorXd::Constant(7, variances.mean());
   CHECK((covariance - Eigen::MatrixXd(expected.asDiagonal())).norm() < 1e-5);
+}
+
+TEST_CASE("Tied components share the pooled covariance, and count it once", "[learn]") {
+  support::Random random(12);
+  support::Blobs truth = support::random_blobs(random, 6, GENERATE(2, 9), 12);
+  for (support::Blob& blob : truth) blob.covariance = truth[0].covariance;
+  const Eigen::MatrixXd points = support::draw(random, truth, 3000).points;
+  Options options;
+  options.covariance = Covariance::tied;
+  const auto mixture = fit<double>(points, options);
+  REQUIRE(mixture.size() == 6);
+  Eigen::MatrixXd pooled = 0 * truth[0].covariance;
+  for (const support::Blob& blob : support::textbook_em(truth, points, 3)) {
+    pooled += blob.weight * blob.covariance;
+  }
+  for (const auto& component : mixture) CHECK((component.covariance - pooled).norm() < 1e-4);
+  const int dim = mixture.dim();
+  CHECK(mixture.parameter_count() == 5 + 6 * dim + dim * (dim + 1) / 2);
+}
+
+TEST_CASE("A matrix with a few long columns is taken for a mistake", "[learn]") {
+  support::Random random(13);
+  CHECK_THROWS_WITH(fit<float>(random.normal(100, 3)), names("pass its transpose()"));
+  CHECK_THROWS_WITH(fit<float>(random.normal(50, 1)), names("50 × 1"));
+  CHECK(fit<float>(random.normal(100, 20)).dim() == 100);
+  const Eigen::MatrixXd three = random.normal(100, 3);
+  support::AnyGmm<double> gmm;
+  gmm.fit(PointView(three.data(), 3, 100));
+  CHECK(gmm.mixture().dim() == 100);
 }
 
 TEST_CASE("No component is thinner than the noise, and a wider one is left alone", "[learn]") {

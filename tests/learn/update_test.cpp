@@ -1,7 +1,7 @@
 #include <set>
 
 #include "tests/support/catch.hpp"
-#include "tests/support/fitting.hpp"
+#include "tests/support/finds.hpp"
 
 namespace update_test {
 
@@ -90,19 +90,30 @@ TEST_CASE("The past fades at the rate of forgetting", "[update]") {
   CHECK(gmm.mixture()[component_at(gmm, 0)].weight == Approx(old / (old + recent)).epsilon(0.02));
 }
 
-TEST_CASE("An update says when it ran out of iterations, and later ones converge", "[update]") {
+TEST_CASE("An update after a change of scene ends where a fit would", "[update]") {
   support::Random random(8);
   Gmm gmm(forgetting(1));
   gmm.fit(batch(random, {0}));
-  CHECK(gmm.update(batch(random, {0})).stop == StopReason::converged);
+  const Eigen::MatrixXd many =
+      support::draw(random, support::random_blobs(random, 60, 2, 12), 15000).points;
+  CHECK(gmm.update(many).stop == StopReason::converged);
+  CHECK(gmm.mixture().size() == 60);
+}
 
+TEST_CASE("An update says when it ran out of iterations, and later ones go on", "[update]") {
+  support::Random random(8);
+  Options options = forgetting(1);
+  options.max_iterations = 10;
+  Gmm gmm(options);
+  gmm.fit(batch(random, {0}));
   const Eigen::MatrixXd many =
       support::draw(random, support::random_blobs(random, 60, 2, 12), 15000).points;
   Report report = gmm.update(many);
   CHECK(report.stop == StopReason::max_iterations);
-  CHECK(gmm.mixture().size() < 60);
-  for (int i = 0; i < 20 && report.stop != StopReason::converged; ++i) report = gmm.update(many);
-  CHECK(report.stop == StopReason::converged);
+  CHECK(report.iterations == 10);
+  CHECK(gmm.mixture().size() != 60);
+  for (int i = 0; i < 20 && gmm.mixture().size() != 60; ++i) gmm.update(many);
+  CHECK(gmm.mixture().size() == 60);
 }
 
 TEST_CASE("Single points add up to a mixture", "[update]") {
@@ -129,15 +140,60 @@ TEST_CASE("A batch without a usable point changes nothing", "[update]") {
                                     support::to_blobs(undisturbed.mixture())) == 0);
 }
 
-TEST_CASE("An update goes on from a given start", "[update]") {
+TEST_CASE("A start counts as the past", "[update]") {
+  support::Random random(6);
+  Gmm saved;
+  saved.fit(batch(random, {0, 10, 20}));
+  Gmm gmm(saved.mixture(), forgetting(GENERATE(0.0, 0.1)));
+  const auto first = gmm.identity(0);
+  gmm.update(batch(random, {50}));
+  REQUIRE(gmm.mixture().size() == 4);
+  CHECK(gmm.identity(0) == first);
+  for (int k = 0; k < 3; ++k) {
+    CHECK((gmm.mixture()[k].mean - saved.mixture()[k].mean).norm() < 1e-3);
+    CHECK((gmm.mixture()[k].covariance - saved.mixture()[k].covariance).norm() < 1e-2);
+  }
+}
+
+TEST_CASE("A start that is forgotten at once only says where to begin", "[update]") {
   support::Random random(6);
   const Eigen::MatrixXd unit = Eigen::Matrix2d::Identity();
   Gmm gmm(support::to_mixture<support::AnyMixture<double>>(
-      {{1, Eigen::Vector2d(9, 0), unit}, {1, Eigen::Vector2d(1, 0), unit}}));
-  const auto first = gmm.identity(0);
+              {{1, Eigen::Vector2d(9, 0), unit}, {1, Eigen::Vector2d(1, 0), unit}}),
+          forgetting(1));
   gmm.update(batch(random, {0, 10}));
-  CHECK(gmm.identity(0) == first);
   CHECK(gmm.mixture()[0].mean(0) == Approx(10).margin(0.2));
+}
+
+TEST_CASE("Small batches end where a fit of them all does", "[update]") {
+  support::Random random(GENERATE(1U, 2U));
+  const auto family = GENERATE(families::grid_of_groups, families::many_groups,
+                               families::parallel_sheets, families::few_telling_axes);
+  const families::Case input = family(random);
+  Gmm gmm(forgetting(0));
+  const Index each = input.points.cols() / 25;
+  for (int i = 0; i < 25; ++i) gmm.update(input.points.middleCols(i * each, each));
+  CHECK(families::is_right(gmm.mixture(), input));
+}
+
+TEST_CASE("A long stream does not wear out what is remembered", "[update]") {
+  support::Random random(9);
+  const support::Blobs truth = support::random_blobs(random, 3, 2, 6);
+  support::AnyGmm<float> gmm(forgetting(0));
+  for (int i = 0; i < 400; ++i) gmm.update(support::draw(random, truth, 3000).points);
+  CHECK(gmm.mixture().size() == 3);
+  const Eigen::MatrixXd fresh = support::draw(random, truth, 20000).points;
+  CHECK(gmm.mixture().log_density(fresh).mean() >
+        support::log_densities(truth, fresh).mean() - 0.003);
+}
+
+TEST_CASE("A weight means as much in one batch as in another", "[update]") {
+  support::Random random(10);
+  Gmm gmm(forgetting(0));
+  gmm.update(batch(random, {0}), Eigen::VectorXd::Constant(600, 0.003));
+  gmm.update(batch(random, {20}), Eigen::VectorXd::Constant(600, 0.001));
+  REQUIRE(gmm.mixture().size() == 2);
+  CHECK(gmm.mixture()[component_at(gmm, 0)].weight == Approx(0.75));
 }
 
 }  // namespace update_test

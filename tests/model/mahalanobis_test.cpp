@@ -14,7 +14,7 @@ using Eigen::VectorXd;
 using support::any_mixture;
 using support::MixtureXd;
 using support::names;
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+using support::not_a_number;
 
 TEST_CASE("Mahalanobis distances equal the textbook's", "[model]") {
   const MixtureXd mixture = any_mixture(3, 5);

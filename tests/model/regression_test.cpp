@@ -18,8 +18,8 @@ using support::grid_step;
 using support::MixtureXd;
 using support::moments_of;
 using support::names;
+using support::not_a_number;
 using support::plane_through;
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 TEST_CASE("A conditional is the normalized slice of the density", "[model]") {
   const MixtureXd mixture = any_mixture(5, 4);

@@ -14,8 +14,8 @@ using Eigen::VectorXd;
 using support::any_mixture;
 using support::MixtureXd;
 using support::names;
+using support::not_a_number;
 using support::to_blobs;
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 TEST_CASE("The criteria penalize the free parameters, and count only finite points", "[model]") {
   const MixtureXd mixture = any_mixture(3, 2);

@@ -18,9 +18,9 @@ using support::density;
 using support::grid_step;
 using support::MixtureXd;
 using support::names;
+using support::not_a_number;
 using support::plane_through;
 using support::to_blobs;
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 TEST_CASE("A transformed density follows the change of variables", "[model]") {
   const MixtureXd mixture = any_mixture(3, 3);

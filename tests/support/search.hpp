@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "fastgmm/detail/em/search_state.hpp"
+#include "fastgmm/detail/moves/runner.hpp"
 #include "tests/support/textbook.hpp"
 
 namespace support {
@@ -47,6 +48,7 @@ struct Search {
   fastgmm::detail::Objective<double, any_dim> objective{options, {}};
   Population population;
   fastgmm::detail::SearchState<double, any_dim> state{options, objective, population};
+  fastgmm::detail::MoveRunner<double, any_dim> runner;
 
   Search(Eigen::MatrixXd all, const Blobs& start, int em_steps = 5, fastgmm::Options settings = {})
       : points(std::move(all)), options(std::move(settings)), population(to_population(start)) {
@@ -58,6 +60,16 @@ struct Search {
 
   void run_em(int steps) {
     for (int i = 0; i < steps; ++i) state.em_step();
+  }
+
+  const fastgmm::detail::SoftPartition<double, any_dim>& partition() {
+    return runner.begin_round(objective, population);
+  }
+
+  /// Makes one round of this move, within these bounds on the size.
+  template <class Move>
+  fastgmm::detail::Changes run(Move&& move, const fastgmm::detail::SizeBounds& bounds = {}) {
+    return runner.run(move, bounds, objective, population);
   }
 
   Blobs blobs() const { return to_blobs(population.gaussians); }

@@ -5,10 +5,13 @@
 #include <Eigen/Core>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <random>
 #include <vector>
 
 namespace support {
+
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// The same numbers with every standard library, which std's distributions do not promise.
 class Random {

@@ -60,6 +60,23 @@ TEST_CASE("Labels follow a pan, and a ball that enters keeps its own", "[video]"
   }
 }
 
+TEST_CASE("Replaying a clip does not add classes", "[video]") {
+  Segmenter segmenter;
+  const auto play = [&] {
+    int classes = 0;
+    for (int i = 0; i < 24; ++i) {
+      Canvas frame = i < 16 ? scene(6 * i, static_cast<std::uint64_t>(i))
+                            : support::stripes(11, 3, 200, 150, static_cast<std::uint64_t>(i));
+      add_ball(frame, 20 + 6 * i);
+      classes += segmenter.update(frame.view()).model.mixture.size();
+    }
+    return classes;
+  };
+  const int first = play();
+  for (int replay = 0; replay < 10; ++replay) play();
+  CHECK(play() <= first * 11 / 10);
+}
+
 TEST_CASE("Three frames after a cut, the fit is as good as a fresh one", "[video]") {
   Segmenter segmenter;
   segmenter.update(scene().view());

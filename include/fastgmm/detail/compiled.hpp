@@ -30,7 +30,7 @@
   GROUP(PREFIX, S, 2) GROUP(PREFIX, S, 3) GROUP(PREFIX, S, Eigen::Dynamic)
 
 #define FASTGMM_LEARNER_INSTANCES(PREFIX, S, D)                                                    \
-  PREFIX template class detail::Learner<S, D>;                                                     \
+  PREFIX template class detail::Learner<S, D, detail::PointSearch<S, D>>;                          \
   PREFIX template class FastGMM<S, D>;                                                             \
   PREFIX template Report detail::refine(Mixture<S, D>&, const detail::Input<S>&, const EmOptions&, \
                                         detail::SimdLevel);

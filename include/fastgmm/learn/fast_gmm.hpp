@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fastgmm/detail/search/learner.hpp"
+#include "fastgmm/detail/search/point_search.hpp"
 #include "fastgmm/learn/options.hpp"
 #include "fastgmm/model/mixture.hpp"
 
@@ -41,9 +42,13 @@ class FastGMM {
   /// @param points N points of Dim axes. In a matrix, each is a column.
   /// @return How the search went. The result is in `mixture()`.
   /// @throws std::invalid_argument If no point is usable, the dimension is wrong, `noise` has
-  /// another length, or an axis spreads too far or too little for Scalar.
+  /// another length, or an axis spreads too far or too little for Scalar. With a dynamic
+  /// dimension, also if a matrix has a few long columns, which are clearly axes and not points.
   template <class Points>
   Report fit(const Points& points) {
+    if constexpr (Dim == Eigen::Dynamic && std::is_base_of_v<Eigen::DenseBase<Points>, Points>) {
+      if (start_.empty()) detail::require_columns_are_points(points.rows(), points.cols());
+    }
     return detail::with_input<Scalar>(points,
                                       [this](const auto& input) { return fit_input(input); });
   }
@@ -115,7 +120,7 @@ class FastGMM {
   Report update_input(const detail::Input<Scalar>& input);
   Report commit(Report report);
 
-  detail::Learner<Scalar, Dim> learner_;
+  detail::Learner<Scalar, Dim, detail::PointSearch<Scalar, Dim>> learner_;
   Mixture<Scalar, Dim> start_;
   Mixture<Scalar, Dim> mixture_;
   detail::Population<Dim> population_;
@@ -154,6 +159,9 @@ Report FastGMM<Scalar, Dim>::update_input(const detail::Input<Scalar>& input) {
 template <class Scalar, int Dim>
 Report FastGMM<Scalar, Dim>::commit(Report report) {
   learner_.write(next_population_.gaussians, next_mixture_);
+  if (next_population_.parameters > 0) {
+    detail::MixtureAccess::set_parameter_count(next_mixture_, next_population_.parameters);
+  }
   report.log_likelihood = learner_.log_likelihood(next_mixture_);
   learner_.commit();
   std::swap(population_, next_population_);

@@ -40,8 +40,9 @@ struct Options {
   int max_components = 256;
   /// Sets the log-likelihood that a component must add.
   Criterion criterion = Criterion::bic;
-  /// The structure of every component's covariance.
-  Covariance covariance = Covariance::full;
+  /// The structure of every component's covariance. For images and for the papers' search,
+  /// `automatic` is `full`.
+  Covariance covariance = Covariance::automatic;
   /// A component must also add this many nats per point, unless it is small and clearly separate.
   /// About 0.02 gives a coarser mixture, sooner.
   double min_gain = 0;
@@ -135,7 +136,7 @@ struct EmOptions {
   double tolerance = 1e-5;
   /// Multiplies the covariance floor that is estimated from the data. At 0, this is textbook EM.
   double regularization = 1;
-  /// The structure of every component's covariance.
+  /// The structure of every component's covariance. Here, `automatic` is `full`.
   Covariance covariance = Covariance::full;
   /// The most threads at work, counting the caller's, up to `thread_limit`. It changes no result.
   int threads = 1;

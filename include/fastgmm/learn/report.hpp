@@ -7,7 +7,8 @@ namespace fastgmm {
 
 /// Why a search for a mixture ended.
 enum class StopReason {
-  /// No move improves the mixture. For `refine`, an iteration gained less than the tolerance.
+  /// No move improves the mixture, or a long search has gained next to nothing. For `refine`, an
+  /// iteration gained less than the tolerance.
   converged,
   /// It converged with `max_components` components, and more might have improved it.
   max_components,

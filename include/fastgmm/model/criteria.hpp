@@ -17,6 +17,8 @@ enum class Covariance {
   full,       ///< Any positive definite matrix: D (D + 1) / 2 parameters.
   diagonal,   ///< Uncorrelated axes: D parameters.
   spherical,  ///< A multiple of the identity: one parameter.
+  tied,       ///< One full matrix, which all the components share.
+  automatic,  ///< Full where the points are plenty. Otherwise, as much structure as they support.
 };
 
 }  // namespace fastgmm

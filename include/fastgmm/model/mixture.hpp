@@ -64,6 +64,12 @@ class Mixture {
   /// @return The number of axes. It is 0 if the mixture is empty and `Dim` is `Eigen::Dynamic`.
   int dim() const { return empty() ? std::max(Dim, 0) : components_.front().dim(); }
 
+  /// Counts the free parameters, as `aic`, `bic` and `mdl` do.
+  /// @return That of the structure that was fitted, or else of the simplest that the covariances
+  /// have exactly. A fit that shrank its covariances has an effective number, which need not be
+  /// whole. It is 0 if the mixture is empty.
+  double parameter_count() const { return empty() ? 0 : parameter_count_; }
+
   /// Gives one component.
   /// @param k Its index, from 0 to `size() - 1`. The index is not checked.
   /// @return The component.
@@ -216,6 +222,8 @@ class Mixture {
 
  private:
   friend struct detail::MixtureAccess;
+  template <class, int>
+  friend class Mixture;
   using Point = detail::StackPoint<Scalar, Dim>;
 
   /// Throws if the mixture is empty.
@@ -245,6 +253,7 @@ class Mixture {
 
   Components components_;
   detail::PackedMixture<Scalar> packed_;
+  double parameter_count_ = 0;
 };
 
 }  // namespace fastgmm

@@ -15,8 +15,8 @@ namespace fastgmm {
 /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
 /// @param mixture The mixture to score.
 /// @param points Points of the mixture's dimension, one a column. Those not finite do not count.
-/// @param covariance The structure whose parameters are counted. By default it is the simplest
-/// that all the mixture's covariances have exactly: spherical, diagonal or full.
+/// @param covariance The structure whose parameters are counted. By default, their number
+/// is `mixture.parameter_count()`.
 /// @return The score. Lower is better.
 /// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or no
 /// point is finite.
@@ -34,8 +34,8 @@ double aic(const Mixture<Scalar, Dim>& mixture, const Points& points,
 /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
 /// @param mixture The mixture to score.
 /// @param points Points of the mixture's dimension, one a column. Those not finite do not count.
-/// @param covariance The structure whose parameters are counted. By default it is the simplest
-/// that all the mixture's covariances have exactly: spherical, diagonal or full.
+/// @param covariance The structure whose parameters are counted. By default, their number
+/// is `mixture.parameter_count()`.
 /// @return The score. Lower is better.
 /// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or no
 /// point is finite.
@@ -53,8 +53,8 @@ double bic(const Mixture<Scalar, Dim>& mixture, const Points& points,
 /// @tparam Points An Eigen matrix, a `std::vector`, a `PointView` or a `PointSource<Scalar>`.
 /// @param mixture The mixture to score.
 /// @param points Points of the mixture's dimension, one a column. Those not finite do not count.
-/// @param covariance The structure whose parameters are counted. By default it is the simplest
-/// that all the mixture's covariances have exactly: spherical, diagonal or full.
+/// @param covariance The structure whose parameters are counted. By default, their number
+/// is `mixture.parameter_count()`.
 /// @return The score. Lower is better.
 /// @throws std::invalid_argument If the mixture is empty, the points have another dimension, or no
 /// point is finite.

@@ -14,9 +14,8 @@ TEST_CASE("The depth of a dip is that of the points' smoothed density", "[cluste
   const support::Gaussians& gaussians = search.population.gaussians;
   detail::RidgelineDensity<double, support::any_dim> density;
   const auto simd = detail::widest_simd();
-  const double dip =
-      density.at_mean(simd, search.objective.sample(), gaussians[0]).value -
-      density.at_saddle(simd, search.objective.sample(), gaussians[0], gaussians[1]).value;
+  const auto profile = density.profile(simd, search.objective.sample(), gaussians[0], gaussians[1]);
+  const double dip = profile.ends[0].value - profile.saddle.value;
   const double variance = 1 + detail::tuning::clusters::bandwidth;
   const Eigen::VectorXd smoothed = support::log_densities(
       {round_blob(0.5, 0, 0, variance), round_blob(0.5, 4, 0, variance)},

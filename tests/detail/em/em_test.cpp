@@ -24,6 +24,33 @@ TEST_CASE("An EM step is the textbook's, plus the floor", "[em]") {
   CHECK(support::largest_difference(support::to_blobs(gaussians), expected) < 1e-10);
 }
 
+TEST_CASE("A tied step pools the textbook's covariances", "[em]") {
+  const support::Blobs start{round_blob(0.5, -1), round_blob(0.5, 2)};
+  const support::Search search(
+      support::points_from({round_blob(0.3, 0), round_blob(0.7, 3, 0, 4)}, 500), start, 0);
+  detail::Em<double, support::any_dim> em;
+  em.settings.sample_weight = 500;
+  em.settings.floor.reset(2);
+  em.settings.shape = Covariance::tied;
+  support::Gaussians gaussians = support::to_gaussians(start);
+  em.step(gaussians, search.objective.points());
+  support::Blobs expected = support::textbook_em(start, search.points, 1);
+  const Eigen::MatrixXd pooled =
+      expected[0].weight * expected[0].covariance + expected[1].weight * expected[1].covariance;
+  expected[0].covariance = expected[1].covariance = pooled;
+  CHECK(support::largest_difference(support::to_blobs(gaussians), expected) < 1e-10);
+}
+
+TEST_CASE("Patience runs out after much work without a visible gain", "[em]") {
+  using detail::tuning::convergence::patience;
+  using detail::tuning::convergence::visible_gain;
+  detail::Patience rule;
+  CHECK_FALSE(rule.is_exhausted(0, 0));
+  CHECK_FALSE(rule.is_exhausted(2 * visible_gain, 5 * patience));
+  CHECK_FALSE(rule.is_exhausted(2.5 * visible_gain, 5.5 * patience));
+  CHECK(rule.is_exhausted(2.9 * visible_gain, 6.5 * patience));
+}
+
 TEST_CASE("Iteration ends at the tolerance, at the limit, or when a step gives up", "[em]") {
   const auto run = [](const detail::EmLimits& limits, int gives_up_at) {
     detail::Convergence trace;

@@ -11,8 +11,7 @@ detail::CovarianceFloor floor_of(const Eigen::MatrixXd& points,
                                  const detail::Quantization& known = {}) {
   const support::Search search(points, {support::round_blob(1, 0)}, 0);
   detail::CovarianceFloor floor;
-  detail::FloorEstimator<double, support::any_dim>().estimate(search.objective.sample(), known,
-                                                              floor);
+  detail::FloorEstimator<double>().estimate(search.objective.sample(), known, floor);
   return floor;
 }
 
@@ -29,13 +28,23 @@ TEST_CASE("The floor of a rounded axis is its rounding error's variance", "[floo
 TEST_CASE("The step of points that were rounded and then rotated is found", "[floor]") {
   Eigen::Matrix2d rotation;
   rotation << std::cos(1), -std::sin(1), std::sin(1), std::cos(1);
-  // Each axis is one column.
-  const auto step_of = [](Eigen::MatrixXd columns) {
-    return detail::lattice_step(columns.data(), columns.rows(), 2);
+  const auto step_of = [](const Eigen::MatrixXd& points) {
+    return detail::lattice_step(
+        support::Search(points, {support::round_blob(1, 0)}, 0).objective.points());
   };
-  CHECK(step_of((rotation * (5 * normal_points()).array().round().matrix() / 2).transpose()) ==
-        Approx(0.5));
-  CHECK(step_of(normal_points().transpose()) == 0);
+  const double steps = GENERATE(2.0, 5.0, 15.0);
+  CHECK(step_of(rotation * (steps * normal_points()).array().round().matrix() / 2) == Approx(0.5));
+  CHECK(step_of(normal_points()) == 0);
+}
+
+TEST_CASE("On uneven bins, the floor follows the width of the bins", "[floor]") {
+  Eigen::MatrixXd points = normal_points();
+  points.row(0) = ((10 * points.row(0)).array().round() / 10).exp();
+  const detail::CovarianceFloor floor = floor_of(points);
+  for (const double place : {0.5, 1.0, 3.0}) {
+    CHECK(std::sqrt(12 * floor.variance(0, place, 0)) == Approx(0.1 * place).epsilon(0.15));
+  }
+  CHECK(floor.variance(1, 0, 0) < 1e-6);
 }
 
 TEST_CASE("An axis's extent follows its units, and ignores outliers and gaps", "[floor]") {

@@ -13,7 +13,7 @@ Penalty penalty_of(const Options& options, double count, double seen_count, doub
   detail::CovarianceFloor floor;
   floor.reset(2);
   Penalty penalty(options);
-  penalty.set(count, seen_count, floor, hysteresis);
+  penalty.set(options.covariance, {count, seen_count, count}, floor, hysteresis);
   return penalty;
 }
 
@@ -27,6 +27,7 @@ TEST_CASE("Each criterion charges its formula for each parameter", "[penalty]") 
   CHECK(usual(Criterion::aic, Covariance::full) == Approx(6));
   CHECK(usual(Criterion::aic, Covariance::diagonal) == Approx(5));
   CHECK(usual(Criterion::aic, Covariance::spherical) == Approx(4));
+  CHECK(usual(Criterion::aic, Covariance::tied) == Approx(3));
   CHECK(usual(Criterion::bic, Covariance::full) == Approx(3 * std::log(1000)));
   CHECK(usual(Criterion::mdl, Covariance::full) == Approx(3 * std::log(2000)));
 }

@@ -28,6 +28,7 @@ TEST_CASE("A replacement keeps the identities in order, and gives new ones to th
 
 TEST_CASE("A failed move is tabu until the component changes", "[population]") {
   support::Population population = support::to_population({round_blob(0.5, 0)});
+  population.states[0].support = 100;
   const auto is_tabu = [&](double scale) {
     return population.is_tabu(0, detail::TabuKind::split, scale);
   };
@@ -36,7 +37,7 @@ TEST_CASE("A failed move is tabu until the component changes", "[population]") {
   CHECK(is_tabu(1));
   CHECK_FALSE(population.is_tabu(0, detail::TabuKind::removal, 1));
   const int changed = GENERATE(0, 1, 2);
-  if (changed == 0) population.gaussians[0].weight = 0.6;
+  if (changed == 0) population.states[0].support = 130;
   if (changed == 1) population.states[0].log_det = -0.5;
   if (changed == 2) population.states[0].travel = 0.5;
   CHECK_FALSE(is_tabu(1));

@@ -44,8 +44,7 @@ TEST_CASE("The default's children keep their parent's moments, also on a rough a
   };
   const Vector<double> axis =
       detail::PrincipalAxes<support::any_dim>(slanted().covariance, nullptr).next(1);
-  for (const auto& rule :
-       {detail::even_split, detail::low_end_split, detail::high_end_split, detail::uniform_split}) {
+  for (const auto& rule : {detail::even_split, detail::low_end_split, detail::high_end_split}) {
     detail::split_along(slanted(), axis, rule, children);
     check_moments();
   }

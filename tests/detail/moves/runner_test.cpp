@@ -17,7 +17,6 @@ class Shift final : public Move {
   std::vector<double> gains;
   std::vector<Verdict> verdicts;
   int forced = 0;
-  bool exclusive = false;
 
   explicit Shift(double distance) : distance_(distance) {}
 
@@ -36,7 +35,6 @@ class Shift final : public Move {
     verdicts.push_back(proposal.verdict);
   }
   int forced_count() const override { return forced; }
-  bool conflict(const Proposal& /*a*/, const Proposal& /*b*/) const override { return exclusive; }
 
  private:
   double distance_;
@@ -49,9 +47,6 @@ struct Misplaced : support::Search {
                                     3000),
                {round_blob(0.4, 0), round_blob(0.3, 30), round_blob(0.3, 60)}, 0) {}
 
-  detail::Changes run(std::initializer_list<Move*> moves) {
-    return detail::MoveRunner<double, support::any_dim>().run(moves, {}, objective, population);
-  }
   double x(int k) const { return population.gaussians[k].mean(0); }
 };
 
@@ -59,41 +54,23 @@ TEST_CASE("The changes that gain are made, and their scores add up to the true g
   Misplaced search;
   const double before = search.log_likelihood();
   Shift shift(1);
-  CHECK(search.run({&shift}).moves == 2);
+  CHECK(search.run(shift).moves == 2);
   CHECK(search.x(0) == 0);
   CHECK(search.x(1) == 31);
   CHECK(search.x(2) == 61);
   REQUIRE(shift.gains.size() == 3);
+  CHECK(shift.verdicts == std::vector{Verdict::accepted, Verdict::accepted, Verdict::rejected});
   CHECK(std::is_sorted(shift.gains.rbegin(), shift.gains.rend()));
   CHECK(shift.gains[0] + shift.gains[1] == Approx(search.log_likelihood() - before));
-}
-
-TEST_CASE("Of two changes that conflict, only the better is made", "[moves]") {
-  Misplaced search;
-  Shift shift(1);
-  shift.exclusive = true;
-  CHECK(search.run({&shift}).moves == 1);
-  CHECK(search.x(2) == 61);
-  CHECK(shift.verdicts == std::vector{Verdict::accepted, Verdict::superseded, Verdict::rejected});
 }
 
 TEST_CASE("A forced change is made at the least loss", "[moves]") {
   Misplaced search;
   Shift shift(-1);
-  CHECK_FALSE(search.run({&shift}));
+  CHECK_FALSE(search.run(shift));
   shift.forced = 1;
-  CHECK(search.run({&shift}).moves == 1);
+  CHECK(search.run(shift).moves == 1);
   CHECK(search.x(0) == -1);
-}
-
-TEST_CASE("Moves are tried in turn until one changes the mixture", "[moves]") {
-  Misplaced search;
-  Shift fails(-1);
-  Shift succeeds(1);
-  Shift not_needed(1);
-  CHECK(search.run({&fails, &succeeds, &not_needed}).moves == 2);
-  CHECK(fails.gains.size() == 3);
-  CHECK(not_needed.gains.empty());
 }
 
 }  // namespace runner_test

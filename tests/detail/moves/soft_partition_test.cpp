@@ -11,9 +11,7 @@ using support::round_blob;
 TEST_CASE("Each component's listed points carry its responsibilities", "[moves]") {
   const support::Blobs truth{round_blob(0.7, 0), round_blob(0.3, 2)};
   support::Search search(support::points_from(truth, 20000), truth, 0);
-  detail::SoftPartition<double, support::any_dim> partition;
-  partition.compute(search.objective.em(), search.population.gaussians, search.objective.points(),
-                    nullptr);
+  const auto& partition = search.partition();
   const support::Blobs expected = support::textbook_em(truth, search.points, 1);
 
   const int second = 1;
@@ -26,7 +24,7 @@ TEST_CASE("Each component's listed points carry its responsibilities", "[moves]"
   CHECK(support::largest_difference(support::to_blobs(fitted), {expected[1]}) < 0.03);
 
   const Eigen::ArrayXd kept = support::responsibilities(truth, search.points).row(0);
-  CHECK(partition.loss_without(1, 1e9) == Approx(-kept.log().sum()).epsilon(0.01));
+  CHECK(partition.loss_without(1, 1e9) == Approx(-kept.log().mean()).epsilon(0.01));
 }
 
 }  // namespace soft_partition_test

@@ -1,5 +1,6 @@
 #include "fastgmm/detail/sampling/replay_buffer.hpp"
 
+#include "fastgmm/learn/refine.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/search.hpp"
 
@@ -30,6 +31,18 @@ TEST_CASE("The replayed past weighs its share of the input that it stands for", 
   replay.add(batch.objective.sample(), 1);
   replay.with_input([&](const detail::Input<double>& input) { size = input.points.size(); });
   CHECK(size == 100);
+}
+
+TEST_CASE("The points that stand for a start have each component's moments", "[sampling]") {
+  support::Random random(1);
+  const support::Blobs start = support::random_blobs(random, 3, 4, 50);
+  detail::ReplayBuffer<double> replay;
+  replay.add(support::to_gaussians(start), 1000, 1, 1);
+  auto mixture = support::to_mixture<Mixture<double, support::any_dim>>(start);
+  replay.with_input([&](const detail::Input<double>& input) {
+    detail::refine(mixture, input, {1, 0, 0});
+  });
+  CHECK(support::largest_difference(support::to_blobs(mixture), start) < 1e-9);
 }
 
 }  // namespace replay_buffer_test

@@ -11,7 +11,7 @@ TEST_CASE("Samples grow until they suffice, and the last one reads every candida
   const detail::SampleSchedule schedule({600000, 100000}, 256);
   const Index sufficient = schedule.sufficient_size(40, 3);
   CHECK(sufficient > schedule.sufficient_size(20, 3));
-  CHECK(sufficient < schedule.sufficient_size(40, 30));
+  CHECK(sufficient < schedule.sufficient_size(40, 500));
 
   const detail::SampleStage first = schedule.first(3);
   const detail::SampleStage second = schedule.next(first, sufficient, false, false);

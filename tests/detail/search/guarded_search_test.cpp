@@ -6,33 +6,31 @@
 namespace guarded_search_test {
 
 using namespace fastgmm;
-using detail::Effort;
 using support::round_blob;
 
-int size_after(support::Search& search, Effort effort) {
-  detail::GuardedSearch<double, support::any_dim>().run(search.state, effort);
-  return search.population.size();
-}
+using Search = detail::GuardedSearch<double, support::any_dim>;
 
-TEST_CASE("Growth only splits, and pruning also removes", "[search]") {
+TEST_CASE("An update splits and merges", "[search]") {
   const support::Blobs truth{round_blob(0.4, 0), round_blob(0.3, 30), round_blob(0.3, 38)};
   support::Search search(support::points_from(truth, 3000),
                          {round_blob(0.2, -0.1), round_blob(0.2, 0.1), round_blob(0.6, 34, 0, 17)},
                          0);
-  CHECK(size_after(search, Effort::grow) == 4);
-  CHECK(size_after(search, Effort::prune) == 3);
+  Search().update(search.state);
+  CHECK(search.population.size() == 3);
   CHECK(search.state.report().splits == 1);
   CHECK(search.state.report().merges == 1);
 }
 
-TEST_CASE("Escapes find a grid of groups where no single move gains", "[search]") {
+TEST_CASE("Perturbations find a grid of groups where no single move gains", "[search]") {
   support::Blobs grid;
   for (int x = 0; x < 5; ++x) {
     for (int y = 0; y < 5; ++y) grid.push_back(round_blob(0.04, 5 * x, 5 * y));
   }
   support::Search search(support::points_from(grid, 4000), {round_blob(1, 0)});
-  CHECK(size_after(search, Effort::prune) < 25);
-  CHECK(size_after(search, Effort::escape) == 25);
+  Search().update(search.state);
+  CHECK(search.population.size() < 25);
+  Search().search(search.state);
+  CHECK(search.population.size() == 25);
 }
 
 TEST_CASE("A search that passes the cap merges back to it", "[search]") {
@@ -46,7 +44,8 @@ TEST_CASE("A search that passes the cap merges back to it", "[search]") {
     return true;
   };
   support::Search search(support::points_from(many, 4000), {round_blob(1, 0)}, 1, options);
-  CHECK(size_after(search, Effort::escape) == 10);
+  Search().search(search.state);
+  CHECK(search.population.size() == 10);
   CHECK(largest > 10);
 }
 

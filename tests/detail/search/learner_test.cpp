@@ -19,7 +19,8 @@ struct Stream {
   }
 };
 
-TEST_CASE("The past is the last sample that was committed, unless an update drops it", "[search]") {
+TEST_CASE("The past is the committed sample, or else the mixture, unless it is dropped",
+          "[search]") {
   Stream stream;
   CHECK(stream.update(Eigen::MatrixXd(2, 0)) == Outcome::no_points);
   CHECK(stream.update(support::points_from({round_blob(1, 0)}, 1000)) == Outcome::learned);
@@ -28,20 +29,20 @@ TEST_CASE("The past is the last sample that was committed, unless an update drop
   if (commits) stream.learner.commit();
   stream.update(support::points_from({round_blob(1, 30)}, 1000),
                 {detail::UpdateMode::anything, keeps_past});
-  CHECK(stream.population.size() == (commits && keeps_past ? 2 : 1));
+  CHECK(stream.population.size() == (keeps_past ? 2 : 1));
 }
 
 TEST_CASE("An update's mode limits what it changes", "[search]") {
   Stream stream;
   stream.update(support::points_from({round_blob(1, 0)}, 3000));
   CHECK(stream.update(support::points_from({round_blob(1, 0)}, 3000, 2),
-                      {detail::UpdateMode::hold_if_still}) == Outcome::held);
+                      {detail::UpdateMode::hold_if_still, false}) == Outcome::held);
 
   const Eigen::MatrixXd parted =
       support::points_from({round_blob(0.5, -2), round_blob(0.5, 2)}, 3000);
   const bool may_split = GENERATE(false, true);
-  stream.update(parted,
-                {may_split ? detail::UpdateMode::anything : detail::UpdateMode::births_only});
+  stream.update(
+      parted, {may_split ? detail::UpdateMode::anything : detail::UpdateMode::births_only, false});
   CHECK(stream.population.size() == (may_split ? 2 : 1));
 }
 

@@ -18,8 +18,6 @@ TEST_CASE("A new sample of the same source is still, and a shifted one is not", 
   REQUIRE(test.is_still(same.state));
   test.undo(same.population.gaussians);
   CHECK(same.population.gaussians[0].mean(0) == 0);
-  // A change of so light a component does not show in the gain, so it follows the batch.
-  CHECK(same.population.gaussians[1].mean(0) != 20);
 }
 
 }  // namespace online_test

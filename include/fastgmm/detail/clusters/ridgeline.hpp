@@ -1,10 +1,9 @@
-// Kernel estimates of the points' density, at a component's mean and on the ridgeline between two.
-// The mixture's own density will not do, as it ripples where the points lie evenly.
+// Kernel estimates of the points' density along the line between two components. The
+// mixture's own density will not do, as it ripples where the points lie evenly.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "fastgmm/detail/kernel/density_sum.hpp"
 #include "fastgmm/detail/model/moment_match.hpp"
@@ -20,39 +19,33 @@ struct LogDensity {
   double variance;
 };
 
+/// The density at the two means, and its lowest value from one to the other.
+struct RidgeProfile {
+  LogDensity ends[2];
+  LogDensity saddle;
+};
+
+/// The kernel is narrow along the ridge, where it follows the components' sizes. Across the ridge
+/// it has one wide blur for the whole pair. Pieces of a thin curve then compare by the points along
+/// them, and not by how thin each happens to be. So only values of one profile are comparable.
 template <class Scalar, int Dim>
 class RidgelineDensity {
  public:
-  LogDensity at_mean(SimdLevel simd, const Sample<Scalar>& sample, const Gaussian<Dim>& gaussian) {
-    return lowest(simd, sample, gaussian, gaussian, 1);
-  }
-
-  LogDensity at_saddle(SimdLevel simd, const Sample<Scalar>& sample, const Gaussian<Dim>& a,
+  RidgeProfile profile(SimdLevel simd, const Sample<Scalar>& sample, const Gaussian<Dim>& a,
                        const Gaussian<Dim>& b) {
-    return lowest(simd, sample, a, b, places);
-  }
-
-  void reserve(int dim) {
-    packer_.reserve(places);
-    kernels_.reserve(places, dim);
-  }
-
- private:
-  static constexpr int places = tuning::clusters::ridge_points;
-
-  /// The lowest density among `count` places between the two means.
-  LogDensity lowest(SimdLevel simd, const Sample<Scalar>& sample, const Gaussian<Dim>& a,
-                    const Gaussian<Dim>& b, int count) {
-    const int dim = a.dim();
-    const double bandwidth =
-        tuning::clusters::bandwidth * std::max(1.0, dim / tuning::clusters::bandwidth_axes);
-    const double size_ratio = std::exp((cost_.log_det(a) - cost_.log_det(b)) / dim);
+    set_blur(a, b);
+    const double bandwidth = tuning::clusters::bandwidth;
     double log_peaks[places] = {};
-    packer_.begin(kernels_, count, dim);
-    for (int i = 0; i < count; ++i) {
-      const double t = (i + 1.0) / (count + 1);
-      move_to_ridge(a, b, t, size_ratio);
-      kernel_.covariance = bandwidth * (1 - t) * a.covariance + bandwidth * t * b.covariance;
+    packer_.begin(kernels_, places, a.dim());
+    for (int i = 0; i < places; ++i) {
+      const double t = i / (places - 1.0);
+      kernel_.mean = a.mean;
+      for (int axis = 0; axis < a.dim(); ++axis) {
+        kernel_.mean(axis) += t * (b.mean(axis) - a.mean(axis));
+      }
+      kernel_.covariance = blur_;
+      add_scaled(bandwidth * (1 - t), a.covariance, kernel_.covariance);
+      add_scaled(bandwidth * t, b.covariance, kernel_.covariance);
       whitening_.template compute_regularized<Scalar>(kernel_.covariance);
       log_peaks[i] = whitening_.log_peak();
       packer_.set(i, 1, 0, kernel_.mean, whitening_);
@@ -64,33 +57,47 @@ class RidgelineDensity {
       DensitySum<Scalar, Dim> job{kernels_, tiles.rows(tile), tiles.counts[tile], sums};
       dispatch(simd, job);
     }
-    LogDensity result{std::numeric_limits<double>::max(), 0};
-    for (int i = 0; i < count; ++i) {
+    const auto at = [&](int i) {
       // A Gaussian kernel that sums to s over even points is as noisy as a count of 2^(D/2) s. The
       // small term keeps the logarithm finite where there are none.
       const double points = sums[i] / sample.weight * sample.count;
-      const double value = std::log(points + 1e-3) + log_peaks[i];
-      if (value < result.value) result = {value, 1 / (points * std::exp2(dim / 2.0) + 1)};
+      return LogDensity{std::log(points + 1e-3) + log_peaks[i],
+                        1 / (points * std::exp2(a.dim() / 2.0) + 1)};
+    };
+    RidgeProfile result{{at(0), at(places - 1)}, at(0)};
+    for (int i = 1; i < places; ++i) {
+      if (at(i).value < result.saddle.value) result.saddle = at(i);
     }
     return result;
   }
 
-  /// The ridgeline holds a pair's modes and its saddle (Ray and Lindsay, "The topography of
-  /// multivariate normal mixtures"): μa + t Σa (t Σa + (1 - t) Σb)⁻¹ (μb - μa). It follows a bent
-  /// group. Σb is scaled to Σa's volume, so that equal steps of t are about equally long.
-  void move_to_ridge(const Gaussian<Dim>& a, const Gaussian<Dim>& b, double t, double size_ratio) {
-    kernel_.covariance = t * a.covariance + (1 - t) * size_ratio * b.covariance;
-    whitening_.template compute_regularized<double>(kernel_.covariance);
-    pull_ = t * (b.mean - a.mean);
-    whitening_.solve(pull_);
-    kernel_.mean = a.mean;
-    for (int i = 0; i < a.dim(); ++i) {
-      for (int j = 0; j < a.dim(); ++j) kernel_.mean(i) += a.covariance(j, i) * pull_(j);
+  void reserve(int dim) {
+    packer_.reserve(places);
+    kernels_.reserve(places, dim);
+  }
+
+ private:
+  static constexpr int places = 9;
+
+  /// The blur is the mean of the two shapes at the smaller one's size, less its part along the line
+  /// between the means.
+  void set_blur(const Gaussian<Dim>& a, const Gaussian<Dim>& b) {
+    const int dim = a.dim();
+    const double ratio = std::exp((cost_.log_det(a) - cost_.log_det(b)) / dim);
+    blur_ = a.covariance;
+    blur_ *= tuning::clusters::blur * std::min(1.0, 1 / ratio) / 2;
+    add_scaled(tuning::clusters::blur * std::min(1.0, ratio) / 2, b.covariance, blur_);
+    whitening_.template compute_regularized<double>(blur_);
+    const double squared = whitening_.squared_distance(a.mean, b.mean);
+    for (int i = 0; i < dim && squared > 0; ++i) {
+      for (int j = 0; j < dim; ++j) {
+        blur_(j, i) -= (b.mean(i) - a.mean(i)) * (b.mean(j) - a.mean(j)) / squared;
+      }
     }
   }
 
   MergeCost<Dim> cost_;
-  Vector<double, Dim> pull_;
+  Matrix<double, Dim> blur_;
   Gaussian<Dim> kernel_;
   Whitening<Dim> whitening_;
   Packer<Scalar, Dim> packer_;

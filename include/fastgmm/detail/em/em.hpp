@@ -5,11 +5,14 @@
 #include <limits>
 #include <vector>
 
+#include "fastgmm/detail/em/constraints.hpp"
 #include "fastgmm/detail/em/convergence.hpp"
 #include "fastgmm/detail/em/covariance_floor.hpp"
 #include "fastgmm/detail/em/noise_limit.hpp"
 #include "fastgmm/detail/kernel/parallel_em.hpp"
+#include "fastgmm/detail/model/moment_match.hpp"
 #include "fastgmm/detail/model/packing.hpp"
+#include "fastgmm/detail/model/parameter_count.hpp"
 #include "fastgmm/detail/model/sufficient_statistics.hpp"
 #include "fastgmm/detail/sampling/sample.hpp"
 #include "fastgmm/model/criteria.hpp"
@@ -22,12 +25,16 @@ struct EmSettings {
   /// As in Options.
   std::vector<double> noise;
   Covariance shape = Covariance::full;
+  /// Whether whoever runs EM can work with covariances that are columns.
+  bool allows_columns = false;
   /// Responsibilities below 2^-cutoff of a point's largest are zero.
   int cutoff = exact_cutoff<Scalar>;
   /// The total weight of the sample. Weights and log-likelihoods are divided by it, also on a part.
   double sample_weight = 1;
   /// The observations behind a mixture, for the floor of components that have few.
   double count = std::numeric_limits<double>::max();
+  /// The size of the whole mixture. Each mean uses up one of a tied covariance's observations.
+  int components = 1;
 };
 
 /// Each point counts as a Gaussian blur with the floor's variances F. Its expected log density is
@@ -42,16 +49,46 @@ class Em {
 
   Executor executor;
   EmSettings<Scalar> settings;
+  /// The densities that steps have evaluated so far. It measures time, but is the same in every
+  /// run.
+  double work = 0;
+
+  /// Whether covariances of this many axes should be kept as columns. See `is_column`.
+  bool uses_columns(int dim) const {
+    return Dim == Eigen::Dynamic && settings.allows_columns && dim > few_axes &&
+           !has_correlations(settings.shape);
+  }
+
+  /// Until `unfocus`, EM sees only the points of these components, and compares fairly on them:
+  /// - Scalar's rounding limits how thin a Gaussian can be for its width, so on an exact plane
+  ///   every split would gain. The limit of the whole group is added to the floor, and to `group`.
+  /// - A tied covariance also serves the other points. Their scatter is taken to be its present
+  /// value.
+  void focus_on(Gaussians<Dim>& group) {
+    if (!has_correlations(settings.shape)) return;
+    is_focused_ = true;
+    outside_ = group[0];
+    for (int k = 1; k < group.size(); ++k) merge(outside_, group[k], outside_);
+    rounding_ = (4 * thinnest_share<Scalar>)*outside_.covariance.diagonal();
+    for (Gaussian<Dim>& gaussian : group) {
+      for (Index i = 0; i < rounding_.size(); ++i) gaussian.covariance(i, i) += rounding_(i);
+    }
+    if (settings.shape == Covariance::tied) outside_ = group[0];
+  }
+  void unfocus() { is_focused_ = false; }
 
   /// Takes one E and M step, and returns the log-likelihood from before it.
   double step(Gaussians<Dim>& gaussians, const Points& points) {
     const double* sums = reduction_.sum(executor, pack(gaussians), points, true);
+    work += sums[2];
     shifts_.resize(gaussians.size());
     for (int k = 0; k < gaussians.size(); ++k) {
-      shifts_[k] = maximize(sums + moments_offset + k * record_size(points.dim),
+      shifts_[k] = maximize(sums + moments_offset + k * packed_.record_length(),
                             packed_.record(k) + 1, gaussians[k]);
     }
-    return log_likelihood(packed_, sums);
+    const double before = log_likelihood(packed_, sums) + log_likelihood_outside(sums);
+    if (settings.shape == Covariance::tied) tie(gaussians);
+    return before;
   }
 
   /// Returns the log-likelihood, and takes no step.
@@ -78,8 +115,9 @@ class Em {
     Gaussian<Dim>& one = gaussians[0];
     one.weight = 1;
     one.mean.resize(points.dim);
-    one.covariance.setIdentity(points.dim, points.dim);
+    one.covariance.setZero(points.dim, uses_columns(points.dim) ? 1 : points.dim);
     for (int axis = 0; axis < points.dim; ++axis) {
+      variance_on(one.covariance, axis) = 1;
       one.mean(axis) = points.rows(0)[axis * row_stride];
     }
     // The second step takes its moments about the true mean, and so is precise.
@@ -90,10 +128,17 @@ class Em {
   /// until the next call that takes Gaussians.
   const PackedMixture<Scalar>& pack(Gaussians<Dim>& gaussians) {
     return pack(gaussians, [this](const Gaussian<Dim>& gaussian) {
-      const double share = settings.floor.small_sample_share(gaussian.weight * settings.count);
+      const double share = small_sample_share(gaussian);
       double log_peak = whitening_.log_peak();
       for (Index i = 0; i < gaussian.mean.size(); ++i) {
-        log_peak -= whitening_.precision(i) * settings.floor.variance(i, share) / 2;
+        log_peak -= whitening_.precision(i) * floor_on(i, gaussian, share) / 2;
+      }
+      for (Index i = 0; is_flat() && i < gaussian.mean.size(); ++i) {
+        for (Index j = 0; j <= i; ++j) {
+          double product = 0;
+          for (Index k = 0; k <= i; ++k) product += flat_widening(j, k) * whitening_(i, k);
+          log_peak -= share * whitening_(i, j) * product / 2;
+        }
       }
       return log_peak;
     });
@@ -125,6 +170,7 @@ class Em {
   /// Makes the weights sum to 1, and the covariances safe to round to Scalar.
   void finish(Gaussians<Dim>& gaussians) {
     scale_weights(gaussians, 1);
+    if (settings.shape == Covariance::tied) tie(gaussians);
     for (auto& gaussian : gaussians) {
       constrain(gaussian.covariance);
       whitening_.template compute_regularized<Scalar>(gaussian.covariance);
@@ -142,14 +188,17 @@ class Em {
  private:
   template <class LogPeak>
   const PackedMixture<Scalar>& pack(Gaussians<Dim>& gaussians, const LogPeak& log_peak) {
-    packer_.begin(packed_, gaussians.count(), gaussians[0].dim());
+    packer_.begin(packed_, gaussians.count(), gaussians[0].dim(),
+                  !has_correlations(settings.shape));
     packed_.cutoff = settings.cutoff;
-    packed_.diagonal = settings.shape != Covariance::full;
     log_dets_.resize(gaussians.size());
     for (int k = 0; k < gaussians.size(); ++k) {
       Gaussian<Dim>& gaussian = gaussians[k];
-      if (packed_.diagonal) constrain(gaussian.covariance);
-      whitening_.template compute_regularized<Scalar>(gaussian.covariance);
+      if (!has_correlations(settings.shape)) constrain(gaussian.covariance);
+      if (k == 0 || settings.shape != Covariance::tied ||
+          !are_equal(gaussians[k - 1].covariance, gaussian.covariance)) {
+        whitening_.template compute_regularized<Scalar>(gaussian.covariance);
+      }
       log_dets_[k] = whitening_.log_determinant();
       packer_.set(k, gaussian.weight, log_peak(gaussian), gaussian.mean, whitening_);
     }
@@ -163,25 +212,50 @@ class Em {
     return (sums[0] + sums[1] * mixture.offset) * per_weight() * ln_2;
   }
 
+  /// What the points outside the focus add under the tied covariance that was last packed.
+  double log_likelihood_outside(const double* sums) const {
+    if (!is_focused_ || settings.shape != Covariance::tied) return 0;
+    const double weight = std::max(1 - sums[1] * per_weight(), 0.0);
+    return weight * whitening_.mean_log_density(outside_.mean, outside_);
+  }
+
   /// Gives a covariance the chosen shape, and makes it no thinner than the noise.
   void constrain(Matrix<double, Dim>& covariance) {
-    const std::vector<double>& noise = settings.noise;
-    if (settings.shape == Covariance::full) {
-      if (!noise.empty()) noise_limit_.apply(noise.data(), covariance);
-      return;
+    if (!has_correlations(settings.shape)) {
+      drop_correlations<Dim>(settings.shape, settings.noise, covariance);
+    } else if (!settings.noise.empty()) {
+      noise_limit_.apply(settings.noise.data(), covariance);
     }
-    const auto least = [&](Index i) {
-      return noise.empty() ? 0 : noise.data()[i] * noise.data()[i];
-    };
-    const Index dim = covariance.rows();
-    double common = 0;
-    for (Index i = 0; i < dim; ++i) common += covariance(i, i) / static_cast<double>(dim);
-    for (Index i = 0; i < dim; ++i) common = std::max(common, least(i));
-    for (Index i = 0; i < dim; ++i) {
-      for (Index j = 0; j < i; ++j) covariance(i, j) = covariance(j, i) = 0;
-      covariance(i, i) =
-          settings.shape == Covariance::spherical ? common : std::max(covariance(i, i), least(i));
+  }
+
+  void tie(Gaussians<Dim>& gaussians) {
+    outside_.weight = std::max(1 - total_weight(gaussians), 0.0);
+    pool_covariances(gaussians, is_focused_ ? &outside_ : nullptr);
+    for (int k = 0; k < gaussians.size() && !settings.noise.empty(); ++k) {
+      constrain(gaussians[k].covariance);
     }
+  }
+
+  double small_sample_share(const Gaussian<Dim>& gaussian) const {
+    const double count = settings.shape == Covariance::tied
+                             ? settings.count - settings.components + 1
+                             : gaussian.weight * settings.count;
+    const int fewest = has_correlations(settings.shape) ? gaussian.dim() + 1 : 2;
+    return CovarianceFloor::small_sample_share(count, fewest);
+  }
+
+  bool is_flat() const {
+    return !settings.floor.flat_widening.empty() && has_correlations(settings.shape);
+  }
+
+  double flat_widening(Index i, Index j) const {
+    const Index dim = settings.floor.widening.size();
+    return settings.floor.flat_widening[std::min(i, j) * dim + std::max(i, j)];
+  }
+
+  double floor_on(Index axis, const Gaussian<Dim>& gaussian, double share) const {
+    return settings.floor.variance(axis, gaussian.mean(axis), is_flat() ? 0 : share) +
+           (is_focused_ ? rounding_(axis) : 0);
   }
 
   /// The M step of one component, whose `sums` are about `center`. One that no point reaches stays
@@ -190,20 +264,23 @@ class Em {
     constexpr double epsilon = std::numeric_limits<Scalar>::epsilon();
     gaussian.weight = 0;
     if (!(sums[0] > std::numeric_limits<Scalar>::min() / epsilon)) return 0;
-    fit_to_sums(sums, gaussian);
+    fit_to_sums(sums, gaussian, packed_.diagonal);
     gaussian.weight *= per_weight();
-    const double share = settings.floor.small_sample_share(gaussian.weight * settings.count);
+    const double share = small_sample_share(gaussian);
     double squared_shift = 0;
     for (Index i = 0; i < gaussian.mean.size(); ++i) {
       const double shift = gaussian.mean(i);
       gaussian.mean(i) += center[i];
       // After a long move, a variance below this is only the rounding error of a subtraction.
       const double error = 4 * epsilon * shift * shift;
-      double& variance = gaussian.covariance(i, i);
-      variance = std::max(variance, error) + settings.floor.variance(i, share);
+      double& variance = variance_on(gaussian.covariance, i);
+      variance = std::max(variance, error) + floor_on(i, gaussian, share);
+      for (Index j = 0; is_flat() && j < gaussian.mean.size(); ++j) {
+        gaussian.covariance(j, i) += share * flat_widening(i, j);
+      }
       if (shift != 0) squared_shift += shift * shift / variance;
     }
-    constrain(gaussian.covariance);
+    if (settings.shape != Covariance::tied) constrain(gaussian.covariance);
     return std::sqrt(squared_shift);
   }
 
@@ -214,6 +291,10 @@ class Em {
   NoiseLimit<Dim> noise_limit_;
   Buffer<double> log_dets_;
   Buffer<double> shifts_;
+  // These three describe the part of the sample that EM is focused on.
+  bool is_focused_ = false;
+  Vector<double, Dim> rounding_;
+  Gaussian<Dim> outside_;
 };
 
 }  // namespace fastgmm::detail

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "fastgmm/detail/em/em.hpp"
+#include "fastgmm/detail/em/flat_widening.hpp"
 #include "fastgmm/detail/em/floor_estimator.hpp"
 #include "fastgmm/detail/em/penalty.hpp"
 #include "fastgmm/detail/sampling/effective_size.hpp"
@@ -24,9 +25,11 @@ class Objective {
       : schedule_(limits, options.max_components),
         penalty_(options),
         effective_count_(options.effective_count),
-        forgetting_(options.forgetting) {
+        forgetting_(options.forgetting),
+        min_components_(options.min_components) {
     em_.executor = Executor(options.threads);
     em_.settings.shape = options.covariance;
+    em_.settings.allows_columns = options.search == SearchMethod::guarded;
     em_.settings.noise = options.noise;
     em_.settings.cutoff = tuning::convergence::responsibility_cutoff;
   }
@@ -35,31 +38,45 @@ class Objective {
   bool begin_fit(const Input<Scalar>& input, const SampleStage& stage, Gaussians<Dim>& mixture) {
     if (!draw_input(input, stage, mixture)) return false;
     floor_estimator_.estimate(sample_, input.quantization, em_.settings.floor);
-    adopt_sample(1);
+    hysteresis_ = 1;
+    adopt_sample(input);
     return true;
   }
 
-  /// Draws a later sample of the same input. The floor stays.
+  /// Draws a later sample of the same input.
   void resample(const Input<Scalar>& input, const SampleStage& stage, Gaussians<Dim>& mixture) {
     draw_input(input, stage, mixture);
-    adopt_sample(1);
+    if (FloorEstimator<Scalar>::needs_all(sample_)) {
+      floor_estimator_.estimate(sample_, input.quantization, em_.settings.floor);
+    }
+    adopt_sample(input);
   }
 
   /// Draws an update's sample from the batch and, if `with_past`, from the sample last remembered.
+  /// If there is none, the mixture was a start, and points drawn from it take that place.
   /// Returns false if no point of the batch is usable.
   bool begin_update(const Input<Scalar>& batch, bool with_past, Gaussians<Dim>& mixture) {
-    const SampleStage stage = schedule_.batch(mixture.count(), batch.points.dim());
+    const SampleStage stage =
+        schedule_.batch(mixture.count(), parameter_count(batch.points.dim(), shape()));
     if (!draw_input(batch, stage, mixture)) return false;
-    if (with_past && past_.size > 0 && forgetting_ < 1) {
+    if (with_past && forgetting_ < 1) {
       const Index skipped = sample_.skipped;
       replay_.clear();
-      replay_.add(past_, 1 - forgetting_);
+      if (past_.size > 0) {
+        replay_.add(past_, 1 - forgetting_);
+      } else {
+        const double each = sample_.input_weight / sample_.input_count;
+        const Index count =
+            schedule_.sufficient_size(mixture.count(), parameter_count(sample_.dim(), shape()));
+        replay_.add(mixture, std::min(count, stage.size), each, 1 - forgetting_);
+      }
       replay_.add(sample_, 1);
       replay_.with_input([&](const Input<Scalar>& both) { draw(both, stage, mixture, nullptr); });
       sample_.skipped = skipped;
     }
     floor_estimator_.estimate(sample_, batch.quantization, em_.settings.floor);
-    adopt_sample(tuning::online::hysteresis);
+    hysteresis_ = tuning::online::hysteresis;
+    adopt_sample(batch);
     return true;
   }
 
@@ -69,7 +86,41 @@ class Objective {
   /// One EM step on the whole sample. Returns the log-likelihood from before it.
   double em_step(Gaussians<Dim>& gaussians) {
     spatial_order_.apply(em_.executor.workers, gaussians, sample_);
-    return em_.step(gaussians, points());
+    em_.settings.components = gaussians.count();
+    const double log_likelihood = em_.step(gaussians, points());
+    adapt_floor(gaussians);
+    return log_likelihood;
+  }
+
+  /// Scales the widening of small components to this mixture.
+  void adapt_floor(const Gaussians<Dim>& gaussians) {
+    for (int axis = 0; axis < sample_.dim(); ++axis) {
+      double variance = 0;
+      for (const Gaussian<Dim>& gaussian : gaussians) {
+        variance += gaussian.weight * variance_on(gaussian.covariance, axis);
+      }
+      em_.settings.floor.set_usual_variance(axis, variance, least_variance_share_);
+    }
+    em_.settings.floor.flat_widening.clear();
+    if (has_correlations(shape()) && sample_.count > 2 * (sample_.dim() + 1)) {
+      flatten_widening(gaussians, em_.settings.floor);
+    }
+  }
+
+  Covariance shape() const { return em_.settings.shape; }
+
+  /// Changes the structure of the covariances, and stores those of `mixture` in the form for it.
+  void set_shape(Covariance shape, Gaussians<Dim>& mixture) {
+    em_.settings.shape = shape;
+    em_.settings.components = std::max(mixture.count(), 1);
+    if (!mixture.empty()) set_columns(mixture, em_.uses_columns(mixture[0].dim()));
+    if (sample_.size > 0 && !floor().extent.empty()) set_penalty();
+  }
+
+  /// Until the next call of this, the penalty is that for at most this many observations.
+  void limit_count(double most = std::numeric_limits<double>::max()) {
+    most_count_ = most;
+    set_penalty();
   }
 
   Em<Scalar, Dim>& em() { return em_; }
@@ -90,13 +141,13 @@ class Objective {
     indices_.reserve(capacity.points);
     sampler_.reserve(capacity);
     if (forgetting_ < 1) replay_.reserve(capacity);
-    floor_estimator_.reserve(capacity);
-    effective_size_.reserve();
+    floor_estimator_.reserve(capacity, em_.settings.floor);
     spatial_order_.reserve(capacity);
   }
 
  private:
   bool draw_input(Input<Scalar> input, const SampleStage& stage, Gaussians<Dim>& mixture) {
+    is_final_ = stage.is_final;
     input.effective_count = effective_count_;
     draw(input, stage, mixture, records_indices_ ? &indices_ : nullptr);
     return sample_.size > 0;
@@ -112,16 +163,33 @@ class Objective {
   }
 
   /// Brings the counts, EM's settings and the penalty in line with a new sample.
-  void adopt_sample(double hysteresis) {
-    const double cells = effective_count_ > 0 ? 0 : floor().cells;
-    if (const auto share = effective_size_.independent_share(em_.executor.simd, sample_, cells)) {
-      sample_.count *= *share;
-      sample_.seen_count =
-          std::min(*share * sample_.seen_count, std::max(sample_.usable, sample_.count));
+  void adopt_sample(const Input<Scalar>& input) {
+    // Where the rounding is known, equal points are known to be separate observations.
+    if (effective_count_ == 0 && !input.quantization.is_given()) {
+      const double estimate = effective_size_.estimate(em_.executor.simd, sample_,
+                                                       floor().extent.data(), sample_.count);
+      // A few distinct values show no scatter, so their copies supply the first observations.
+      const double count =
+          std::max(estimate, std::min(sample_.count, tuning::effective_size::fewest));
+      sample_.seen_count *= count / sample_.count;
+      sample_.count = count;
     }
     em_.settings.sample_weight = sample_.weight;
     em_.settings.count = sample_.seen_count;
-    penalty_.set(sample_.count, sample_.seen_count, floor(), hysteresis);
+    // A lone point stands for its share of the volume, or each would earn a component. That is
+    // just what a user wants who asks for as many components as there are points.
+    least_variance_share_ = std::pow(std::max(sample_.count, 1.0), -2.0 / sample_.dim()) *
+                            std::max(1 - min_components_ / sample_.count, 0.0);
+    set_penalty();
+  }
+
+  void set_penalty() {
+    const double largest =
+        std::min(sample_.input_count, static_cast<double>(schedule_.limits().size));
+    const double final_count = is_final_ || sample_.is_complete ? sample_.count : largest;
+    const double share = std::min(most_count_ / sample_.count, 1.0);
+    penalty_.set(shape(), {share * sample_.count, share * sample_.seen_count, final_count}, floor(),
+                 hysteresis_);
   }
 
   Em<Scalar, Dim> em_;
@@ -129,13 +197,18 @@ class Objective {
   ComplexityPenalty<Dim> penalty_;
   double effective_count_;
   double forgetting_;
+  int min_components_;
+  double least_variance_share_ = 0;
+  double most_count_ = std::numeric_limits<double>::max();
+  bool is_final_ = false;
+  double hysteresis_ = 1;
   bool records_indices_ = false;
   Sample<Scalar> sample_;
   Sample<Scalar> past_;
   Buffer<Index> indices_;
   Sampler<Scalar, Dim> sampler_;
   ReplayBuffer<Scalar> replay_;
-  FloorEstimator<Scalar, Dim> floor_estimator_;
+  FloorEstimator<Scalar> floor_estimator_;
   EffectiveSampleSize<Scalar> effective_size_;
   SpatialOrder<Scalar, Dim> spatial_order_;
 };

@@ -12,6 +12,14 @@
 
 namespace fastgmm::detail {
 
+/// The independent observations in a sample, in all the points that were read to draw it, and in
+/// the sample that the fit will end on.
+struct Observations {
+  double sample;
+  double seen;
+  double final;
+};
+
 /// Penalties are in nats per point. The usual one is the criterion's on the sample, or `min_gain`
 /// if that is more. That would hide a small group, so a light component that is isolated from the
 /// rest pays only the criterion's penalty on all the points that were read.
@@ -19,29 +27,39 @@ template <int Dim>
 class ComplexityPenalty {
  public:
   explicit ComplexityPenalty(const Options& options)
-      : criterion_(options.criterion), shape_(options.covariance), min_gain_(options.min_gain) {}
+      : criterion_(options.criterion), min_gain_(options.min_gain) {}
 
-  /// Sets the penalties for a sample with these counts (see Sample). A component that exists stays
-  /// while it earns `hysteresis` times its penalty.
-  void set(double count, double seen_count, const CovarianceFloor& floor, double hysteresis = 1) {
-    const int dim = floor.extent.count();
-    parameters_ = parameter_count(dim, shape_);
-    const auto on = [&](double points) {
-      const double counted = std::max(points, tuning::penalty::fewest_points);
-      return parameters_ * parameter_penalty(criterion_, counted, dim) / points;
-    };
-    usual_ = std::max(min_gain_, on(count));
-    lowest_ = std::min(usual_, on(seen_count));
-    lightest_isolated_ = tuning::penalty::isolated_support * (dim + 1) / seen_count;
+  /// A component that exists stays while it earns `hysteresis` times its penalty.
+  void set(Covariance shape, const Observations& counts, const CovarianceFloor& floor,
+           double hysteresis = 1) {
+    const int dim = dim_ = floor.extent.count();
+    parameters_ = parameter_count(dim, shape);
+    by_chance_ = tuning::penalty::chance_nats * parameters_ / counts.sample;
+    // A small sample only has to rule out chance, since the final one will judge again.
+    const double provisional =
+        std::max(of_parameters(parameters_, counts.final),
+                 tuning::penalty::provisional_nats * parameters_ / counts.sample);
+    const double criterion = of_parameters(parameters_, counts.sample);
+    usual_ = min_gain_ > 0 ? std::max(min_gain_, criterion) : std::min(criterion, provisional);
+    lowest_ = std::min(usual_, of_parameters(parameters_, counts.seen));
+    lightest_isolated_ = (dim + 1) / counts.seen;
     hysteresis_ = hysteresis;
     peak_blur_.resize(dim);
     for (int i = 0; i < dim; ++i) {
-      peak_blur_(i) = floor.extent[i] / tuning::penalty::peak_blur_fraction;
+      peak_blur_(i) = tuning::floor::widening * floor.extent[i] * floor.extent[i] / 12;
     }
+  }
+
+  /// The criterion's penalty for so many parameters, given `count` observations.
+  double of_parameters(int parameters, double count) const {
+    const double counted = std::max(count, tuning::effective_size::fewest);
+    return parameters * parameter_penalty(criterion_, counted, dim_) / count;
   }
 
   double usual() const { return usual_; }
   double lowest() const { return lowest_; }
+  /// About the most that one more component, or a refitted one, gains by chance.
+  double by_chance() const { return by_chance_; }
   /// Whether the criterion sets the usual penalty, and not `min_gain`.
   bool is_criterion() const { return usual_ > min_gain_; }
   /// The free parameters of one component.
@@ -96,7 +114,9 @@ class ComplexityPenalty {
              whitening.squared_distance(gaussian.mean, other.mean) / 2;
     };
     Gaussian<Dim> blurred = gaussian;
-    blurred.covariance.diagonal() += peak_blur_.cwiseAbs2();
+    for (Index i = 0; i < peak_blur_.size(); ++i) {
+      variance_on(blurred.covariance, i) += peak_blur_(i);
+    }
     const double peak = log_joint(blurred);
     for (int k = 0; k < others.size(); ++k) {
       if (std::find(ignored, ignored + count, k) != ignored + count) continue;
@@ -108,14 +128,16 @@ class ComplexityPenalty {
   }
 
   Criterion criterion_;
-  Covariance shape_;
   double min_gain_;
+  int dim_ = 1;
   int parameters_ = 0;
   double usual_ = 0;
   double lowest_ = 0;
+  double by_chance_ = 0;
   double lightest_isolated_ = 0;
   double hysteresis_ = 1;
-  /// A standard deviation for each axis.
+  /// For each axis, the variance that a peak is blurred by, so that a component is not isolated
+  /// merely for being narrow.
   Vector<double, Dim> peak_blur_;
 };
 

@@ -27,7 +27,7 @@ struct FullDataEm {
     em.settings.sample_weight = sample.weight;
     CovarianceFloor& floor = em.settings.floor;
     floor.reset(sample.dim());
-    if (regularization > 0) FloorEstimator<Scalar, Dim>().estimate(sample, {}, floor);
+    if (regularization > 0) FloorEstimator<Scalar>().estimate(sample, {}, floor);
     for (double& variance : floor.quantization_variance) variance *= regularization;
   }
 

@@ -11,15 +11,17 @@
 
 #include "fastgmm/detail/model/gaussians.hpp"
 #include "fastgmm/detail/search/tuning.hpp"
+#include "fastgmm/model/criteria.hpp"
 
 namespace fastgmm::detail {
 
 /// The kinds of move whose failures are remembered. `count` is their number.
-enum class TabuKind { split, removal, count };
+enum class TabuKind { split, pursuit, removal, count };
 
 /// A component as it was when a move on it failed. The move is not tried again until it changes.
 struct TabuEntry {
-  double weight = 0;
+  /// Its observations in the sample.
+  double support = 0;
   double log_det = 0;
   double travel = 0;
 };
@@ -29,6 +31,8 @@ struct ComponentState {
   std::uint64_t identity = 0;
   /// The iterations that count toward its next split. Each search has its own rule for them.
   int age = 0;
+  /// Its observations in the sample.
+  double support = 0;
   /// The log-determinant of the covariance, which the papers call its area.
   double log_det = 0;
   /// The length of the mean's path so far, in standard deviations.
@@ -41,11 +45,6 @@ struct ComponentState {
   std::array<TabuEntry, static_cast<std::size_t>(TabuKind::count)> tabu{};
   /// The penalized gain of the split that failed.
   double split_gain = 0;
-  /// Whether the others might do without it, once they have moved.
-  bool is_nearly_redundant = false;
-  /// Whether a perturbation has split it, or removed it, without success.
-  bool was_forced = false;
-  bool was_removed = false;
 };
 
 /// Counts the changes made to a population.
@@ -69,6 +68,14 @@ struct Population {
   /// One for each Gaussian.
   Buffer<ComponentState> states;
   std::uint64_t next_identity = 0;
+  /// The structure of the covariances, where the learner chooses it.
+  Covariance shape = Covariance::full;
+  /// The effective number of parameters if the covariances have been shrunk, and otherwise 0.
+  double parameters = 0;
+  /// The observations that the last call remembered, and about the share of them that has changed
+  /// since they were last fitted afresh.
+  double remembered_count = 0;
+  double staleness = 0;
 
   int size() const { return gaussians.count(); }
 
@@ -98,10 +105,10 @@ struct Population {
   bool is_tabu(int k, TabuKind kind, double scale) const {
     const TabuEntry& then = states[k].tabu[static_cast<std::size_t>(kind)];
     const TabuEntry now = snapshot(k);
-    return std::abs(now.weight - then.weight) <=
-               tuning::search::tabu_weight * scale * then.weight &&
-           std::abs(now.log_det - then.log_det) < tuning::search::tabu_log_det * scale &&
-           now.travel - then.travel < tuning::search::tabu_travel * scale;
+    // To first order, each of these is the change in the component's log density, in nats.
+    const double most = scale * tuning::search::tabu_change;
+    return std::abs(now.support - then.support) < most * then.support &&
+           std::abs(now.log_det - then.log_det) / 2 < most && now.travel - then.travel < most;
   }
 
   void make_all_tabu() {
@@ -120,6 +127,7 @@ struct Population {
     for (int i = 0; i < count; ++i) {
       const int k = replaced[i];
       if (i < result.size()) {
+        if (gaussians[k].weight > 0) states[k].support *= result[i].weight / gaussians[k].weight;
         gaussians[k] = result[i];
       } else {
         gaussians[k].weight = 0;
@@ -152,7 +160,7 @@ struct Population {
 
  private:
   TabuEntry snapshot(int k) const {
-    return {gaussians[k].weight, states[k].log_det, states[k].travel};
+    return {states[k].support, states[k].log_det, states[k].travel};
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <limits>
 
 #include "fastgmm/detail/em/objective.hpp"
@@ -31,6 +32,7 @@ class SearchState {
     }
     convergence_.add(objective.em_step(population.gaussians));
     for (int k = 0; k < population.size(); ++k) {
+      population.states[k].support = population.gaussians[k].weight * objective.sample().count;
       population.states[k].log_det = objective.em().log_det(k);
       population.states[k].travel += objective.em().shift(k);
     }
@@ -42,6 +44,30 @@ class SearchState {
       report_.stop = StopReason::max_iterations;
     }
     return !is_interrupted();
+  }
+
+  /// Takes a few EM steps that the report does not count, after which the covariances have their
+  /// structure and their floor. Returns the log-likelihood.
+  double refit() {
+    double log_likelihood = 0;
+    for (int step = 0; step < tuning::convergence::short_steps; ++step) {
+      log_likelihood = objective.em_step(population.gaussians);
+      population.remove_dead();
+    }
+    return log_likelihood;
+  }
+
+  void set_shape(Covariance shape) {
+    objective.set_shape(population.shape = shape, population.gaussians);
+    restart_convergence();
+  }
+
+  /// Goes back to a single Gaussian of this structure.
+  void restart(Covariance shape) {
+    population.clear();
+    set_shape(shape);
+    objective.em().fit_one(population.gaussians, objective.points());
+    population.reset_states();
   }
 
   /// Counts the changes in the report, and returns whether there were any.
@@ -65,18 +91,26 @@ class SearchState {
     return convergence_.log_likelihood - objective.penalty().total(population.gaussians);
   }
 
+  /// Call this after an EM step.
+  bool exhausts(Patience& patience) const {
+    const double rough_score =
+        convergence_.log_likelihood - population.size() * objective.penalty().usual();
+    return patience.is_exhausted(rough_score, objective.em().work);
+  }
+
   /// A gain too small to matter: about this share of what a component is worth.
   double tolerance(double share) const {
     const double at_cap =
         is_capped() ? tuning::convergence::capped_tolerance / population.size() : 0;
-    return std::max({share * objective.penalty().usual(), at_cap, tuning::convergence::least_gain});
+    return std::max(share * objective.penalty().usual(), at_cap);
   }
 
   /// The components that may still be added. It is negative over `max_components`.
   int room() const { return options.max_components - population.size(); }
   /// Whether there are many components, and no room for more.
   bool is_capped() const {
-    return room() <= 0 && population.size() >= tuning::convergence::fewest_capped;
+    return room() <= 0 && population.size() * tuning::sampling::points_per_component >=
+                              tuning::sampling::fewest_points;
   }
 
   /// Whether the callback or `max_iterations` has ended the call.
@@ -84,7 +118,7 @@ class SearchState {
 
   /// Allows only this many further iterations, until the next call of this.
   void set_budget(int iterations) {
-    budget_ = report_.iterations + iterations;
+    budget_ = std::int64_t{report_.iterations} + iterations;
     is_out_of_budget_ = false;
   }
   /// Whether the budget has refused a step.
@@ -93,7 +127,7 @@ class SearchState {
  private:
   Report report_;
   Convergence convergence_;
-  int budget_ = std::numeric_limits<int>::max();
+  std::int64_t budget_ = std::numeric_limits<int>::max();
   bool is_out_of_budget_ = false;
 };
 

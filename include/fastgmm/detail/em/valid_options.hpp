@@ -10,7 +10,7 @@ namespace fastgmm::detail {
 /// Checks the fields that every way of running EM has.
 template <class AnyOptions>
 void require_em_options(const AnyOptions& options) {
-  require_enum("covariance", options.covariance, Covariance::spherical);
+  require_enum("covariance", options.covariance, Covariance::automatic);
   require_between("threads", options.threads, 1, thread_limit);
 }
 

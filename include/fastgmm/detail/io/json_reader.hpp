@@ -76,6 +76,8 @@ struct JsonValue {
   const Json& json;
   const char* name;
 
+  bool has(const char* key) const { return json.contains(key); }
+
   JsonValue member(const char* key) const {
     const auto found = json.find(key);
     if (found == json.end()) {

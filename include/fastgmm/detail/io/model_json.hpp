@@ -48,13 +48,15 @@ std::string mixture_members(const Mixture<Scalar, Dim>& mixture) {
       rows.push_back(json_list(component.covariance.row(i)));
     }
   }
+  const bool is_count_evident = mixture.parameter_count() == parameter_count(mixture);
   const auto line = [](const char* key, const Json& value) {
     return std::string("\n  \"") + key + "\": " + value.dump();
   };
   return line("format", format_names[0]) + "," + line("version", saved_format_version) + "," +
          line("scalar", scalar_names[std::is_same_v<Scalar, double>]) + "," +
          line("dimension", mixture.dim()) + "," + line("weights", weights) + "," +
-         line("means", means) + "," + line("covariances", covariances);
+         line("means", means) + "," + line("covariances", covariances) +
+         (is_count_evident ? "" : "," + line("parameters", mixture.parameter_count()));
 }
 
 inline std::string json_document(const std::string& members) {
@@ -106,7 +108,14 @@ Mixture<Scalar, Dim> read_components(const JsonValue& root, int dim) {
       for (int j = 0; j < dim; ++j) component.covariance(i, j) = number(row[j]);
     }
   }
-  return Mixture<Scalar, Dim>(std::move(components));
+  Mixture<Scalar, Dim> mixture(std::move(components));
+  if (root.has("parameters")) {
+    const double count = root.member("parameters").number();
+    require_between("\"parameters\"", count, 1,
+                    parameter_count(mixture.size(), dim, Covariance::full));
+    MixtureAccess::set_parameter_count(mixture, count);
+  }
+  return mixture;
 }
 
 template <class Scalar, int Dim>

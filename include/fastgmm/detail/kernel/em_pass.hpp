@@ -36,9 +36,10 @@ struct alignas(64) Posterior {
   T* unnormalized(int i) { return rows.data() + (i + 2) * row_stride; }
 };
 
-/// A pass's sums are Σ weight × log density (in base 2, less the offset), then Σ weight, and from
-/// this index on, one record of moments for each component.
-inline constexpr Index moments_offset = 2;
+/// A pass's sums are Σ weight × log density (in base 2, less the offset), then Σ weight, then the
+/// number of densities that it evaluated, and from this index on, one record of moments for each
+/// component.
+inline constexpr Index moments_offset = 3;
 
 template <class T, int Dim>
 struct EmPass {
@@ -58,15 +59,20 @@ struct EmPass {
     const int dim = fixed_or<Dim>(mixture.dim);
     const int lanes = padded(count);
     compute_log_joints<P>(lanes);
+    if (sums != nullptr) sums[2] += posterior.active * lanes;
     normalize<P>(lanes, rows + dim * row_stride);
     for (int i = 0; wants_moments && i < posterior.active; ++i) {
       const int k = posterior.component(i);
       MomentInputs<T> inputs{
           rows, posterior.unnormalized(i), posterior.scale(), mixture.record(k) + 1, lanes, dim};
-      if constexpr (Dim < 0 || compacts_points(Dim)) {
-        if (compacts_points(dim) && !mixture.diagonal && !compact_points<P>(inputs)) continue;
+      if constexpr (may_have_many_axes(Dim)) {
+        if (mixture.diagonal) {
+          add_diagonal_moments<P>(inputs, sums + moments_offset + k * mixture.record_length());
+          continue;
+        }
+        if (compacts_points(dim) && !compact_points<P>(inputs)) continue;
       }
-      add_moments<P, Dim>(inputs, mixture.diagonal, sums + moments_offset + k * record_size(dim));
+      add_moments<P, Dim>(inputs, sums + moments_offset + k * record_size(dim));
     }
   }
 

@@ -16,13 +16,10 @@ struct HashPoints {
   int dim;
   int count;
   Key* keys;
-  /// The keys' highest bits, as a number from 0 to 1.
-  T* fractions;
 
   template <class P>
   FASTGMM_INLINE void run() {
     using Keys = Pack<Key, P::width>;
-    constexpr int fraction_width = 24;
     const HashPoints job = *this;
     const Keys golden = Keys::all(static_cast<Key>(0x9E3779B97F4A7C15U));
     for (int lane = 0; lane < padded(job.count); lane += P::width) {
@@ -33,9 +30,6 @@ struct HashPoints {
         key.lanes ^= (key >> key_bits / 2).lanes;
       }
       key.store(job.keys + lane);
-      const auto top_bits = (key >> (key_bits - fraction_width)).template to<std::int32_t>();
-      (top_bits.template to<T>() * P::all(T{1} / (1 << fraction_width)))
-          .store(job.fractions + lane);
     }
   }
 };

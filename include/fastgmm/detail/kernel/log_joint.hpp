@@ -23,11 +23,10 @@ FASTGMM_INLINE void with_first_block(int dim, const Visit& visit) {
   }
 }
 
-/// Subtracts from `value` the squares of rows `first` to `first + Rows` of W (x - μ). Columns of W
-/// before `first_column` are zero.
+/// Subtracts from `value` the squares of rows `first` to `first + Rows` of W (x - μ).
 template <int Rows, class P, std::size_t Vectors, class T>
 FASTGMM_INLINE void subtract_squares(const T* points, Index stride, const T* mean, const T* whiten,
-                                     int first_column, int first, P (&value)[Vectors]) {
+                                     int first, P (&value)[Vectors]) {
   const auto centered = [&](int axis, std::size_t v) FASTGMM_INLINE_LAMBDA {
     return P::load(points + axis * stride + v * P::width) - P::all(mean[axis]);
   };
@@ -44,7 +43,7 @@ FASTGMM_INLINE void subtract_squares(const T* points, Index stride, const T* mea
       }
     }
   }
-  for (int column = first_column; column < first; ++column) {
+  for (int column = 0; column < first; ++column) {
     FASTGMM_UNROLL
     for (std::size_t v = 0; v < Vectors; ++v) {
       const P d = centered(column, v);
@@ -63,6 +62,19 @@ FASTGMM_INLINE void subtract_squares(const T* points, Index stride, const T* mea
   }
 }
 
+/// The same for all the rows of a diagonal W.
+template <class P, std::size_t Vectors, class T>
+FASTGMM_INLINE void subtract_diagonal_squares(const T* points, Index stride, const T* mean, int dim,
+                                              P (&value)[Vectors]) {
+  for (int axis = 0; axis < dim; ++axis, points += stride) {
+    FASTGMM_UNROLL
+    for (std::size_t v = 0; v < Vectors; ++v) {
+      const P z = (P::load(points + v * P::width) - P::all(mean[axis])) * P::all(mean[dim + axis]);
+      value[v] = multiply_subtract(z, z, value[v]);
+    }
+  }
+}
+
 /// Calls `take(lane, value)` for each pack of the first `count` points, whose axes lie `stride`
 /// apart. The value lacks the mixture's offset, and is NaN or -∞ where it overflows.
 template <class P, int Dim, class T, class Take>
@@ -72,8 +84,9 @@ FASTGMM_INLINE void for_each_log_joint(const PackedMixture<T>& mixture, int comp
   constexpr int vectors = P::width == 1 ? 1 : 2;
   constexpr bool one_block = Dim > 0 && Dim <= block;
   const int dim = fixed_or<Dim>(mixture.dim);
-  const bool diagonal = mixture.diagonal;
-  const T* record = mixture.records.data() + component * record_size(dim);
+  const bool diagonal = may_have_many_axes(Dim) && mixture.diagonal;
+  const T* record =
+      mixture.records.data() + component * (diagonal ? 1 + 2 * dim : record_size(dim));
   // No store can alias a local copy, so it stays in registers.
   constexpr Index local_size = one_block ? record_size(Dim) : 1;
   T local[local_size];
@@ -90,11 +103,12 @@ FASTGMM_INLINE void for_each_log_joint(const PackedMixture<T>& mixture, int comp
       P value[vectors];
       FASTGMM_UNROLL
       for (P& start : value) start = P::all(record[0]);
-      subtract_squares<first_size>(points + lane, stride, mean, whiten, 0, 0, value);
-      if constexpr (!one_block) {
-        for (int first = first_size; first < dim; first += block) {
-          subtract_squares<block>(points + lane, stride, mean, whiten, diagonal ? first : 0, first,
-                                  value);
+      if (diagonal) {
+        subtract_diagonal_squares(points + lane, stride, mean, dim, value);
+      } else {
+        subtract_squares<first_size>(points + lane, stride, mean, whiten, 0, value);
+        for (int first = first_size; !one_block && first < dim; first += block) {
+          subtract_squares<block>(points + lane, stride, mean, whiten, first, value);
         }
       }
       FASTGMM_UNROLL

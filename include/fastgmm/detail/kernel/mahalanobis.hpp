@@ -18,8 +18,9 @@ FASTGMM_INLINE P squared_mahalanobis(const PackedMixture<T>& mixture, int compon
   const int dim = fixed_or<Dim>(mixture.dim);
   const T* mean = mixture.record(component) + 1;
   P value[] = {P::all(0)};
-  for (int row = 0; row < dim; ++row) {
-    subtract_squares<1>(points, stride, mean, mean + dim, 0, row, value);
+  if (mixture.diagonal) subtract_diagonal_squares(points, stride, mean, dim, value);
+  for (int row = 0; row < dim && !mixture.diagonal; ++row) {
+    subtract_squares<1>(points, stride, mean, mean + dim, row, value);
   }
   const P from_base_2 = P::all(static_cast<T>(2 * ln_2));
   return smaller((P::all(0) - value[0]) * from_base_2, P::all(std::numeric_limits<T>::max()));

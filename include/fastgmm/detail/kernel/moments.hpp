@@ -67,14 +67,39 @@ FASTGMM_INLINE void add_moment_block(const MomentInputs<T>& in, int row, int col
   }
 }
 
+/// Adds Σ r, Σ r d and only the diagonal of Σ r d dᵀ.
+template <class P, class T>
+FASTGMM_INLINE void add_diagonal_moments(const MomentInputs<T>& in, double* sums) {
+  alignas(64) T responsibilities[tile_points];
+  P total = P::all(0);
+  for (int lane = 0; lane < in.count; lane += P::width) {
+    const P r = P::load(in.unnormalized + lane) * P::load(in.scale + lane);
+    r.store(responsibilities + lane);
+    total = total + r;
+  }
+  sums[0] += fold<Fold::sum>(total);
+  for (int axis = 0; axis < in.dim; ++axis) {
+    P first = P::all(0);
+    P second = P::all(0);
+    for (int lane = 0; lane < in.count; lane += P::width) {
+      const P d = P::load(in.rows + axis * row_stride + lane) - P::all(in.mean[axis]);
+      const P rd = P::load(responsibilities + lane) * d;
+      first = first + rd;
+      second = multiply_add(rd, d, second);
+    }
+    sums[1 + axis] += fold<Fold::sum>(first);
+    sums[1 + in.dim + axis] += fold<Fold::sum>(second);
+  }
+}
+
 template <class P, int Dim, class T>
-FASTGMM_INLINE void add_moments(const MomentInputs<T>& in, bool diagonal, double* sums) {
+FASTGMM_INLINE void add_moments(const MomentInputs<T>& in, double* sums) {
   constexpr int block = block_axes<P>;
   with_first_block<block, Dim>(in.dim, [&](auto size) FASTGMM_INLINE_LAMBDA {
     constexpr int first_size = decltype(size)::value;
     add_moment_block<P, first_size, first_size, true>(in, 0, 0, sums);
     if constexpr (Dim != first_size) {
-      for (int row = first_size; row < in.dim && !diagonal; row += block) {
+      for (int row = first_size; row < in.dim; row += block) {
         add_moment_block<P, block, first_size, false>(in, row, 0, sums);
       }
     }
@@ -83,7 +108,7 @@ FASTGMM_INLINE void add_moments(const MomentInputs<T>& in, bool diagonal, double
     const int first_size = (in.dim - 1) % block + 1;
     for (int row = first_size; row < in.dim; row += block) {
       add_moment_block<P, block, block, true>(in, row, row, sums);
-      for (int column = first_size; column < row && !diagonal; column += block) {
+      for (int column = first_size; column < row; column += block) {
         add_moment_block<P, block, block, false>(in, row, column, sums);
       }
     }

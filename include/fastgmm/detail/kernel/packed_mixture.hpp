@@ -14,6 +14,13 @@ constexpr Index triangle(Index i) { return i * (i + 1) / 2; }
 /// Its moments of order 0, 1 and 2 have the same layout.
 constexpr Index record_size(int dim) { return 1 + dim + triangle(dim); }
 
+/// Above this dimension, a diagonal covariance has its own code and storage, both linear in the
+/// dimension. Up to it, the general code is as fast.
+inline constexpr int few_axes = 6;
+
+/// Whether a dimension, which may be dynamic, can be above `few_axes`.
+constexpr bool may_have_many_axes(int dim) { return dim < 0 || dim > few_axes; }
+
 /// Returns `Dim` where it is fixed, so that loops over axes unroll.
 template <int Dim>
 constexpr int fixed_or(int dim) {
@@ -30,7 +37,7 @@ template <class T>
 inline constexpr int exact_cutoff = std::numeric_limits<T>::digits + 6;
 
 /// The bounds cost as much as a few components, and a bounding box in many dimensions is loose.
-constexpr bool uses_culling(int size, int dim) { return size >= 20 && dim <= 6; }
+constexpr bool uses_culling(int size, int dim) { return size >= 20 && dim <= few_axes; }
 
 /// Each record holds c, μ and a lower triangular W, with
 /// log2(weight × density at x) = offset + c - |W (x - μ)|².
@@ -44,16 +51,19 @@ struct PackedMixture {
   int size = 0;
   int dim = 0;
   int cutoff = exact_cutoff<T>;
-  /// Every W is diagonal, and only diagonal moments are wanted.
+  /// There are many axes, and every W is diagonal. Records, and the moments of a pass, then hold
+  /// the diagonal in place of the triangle.
   bool diagonal = false;
 
-  T* record(int k) { return records.data() + k * record_size(dim); }
-  const T* record(int k) const { return records.data() + k * record_size(dim); }
+  Index record_length() const { return diagonal ? 1 + 2 * dim : record_size(dim); }
+  T* record(int k) { return records.data() + k * record_length(); }
+  const T* record(int k) const { return records.data() + k * record_length(); }
 
-  void resize(int components, int axes) {
+  void resize(int components, int axes, bool is_diagonal) {
     size = components;
     dim = axes;
-    records.resize(size * record_size(dim));
+    diagonal = is_diagonal && dim > few_axes;
+    records.resize(size * record_length());
     columns.assign(column_values(size, dim), 0);
   }
 

@@ -21,7 +21,7 @@ struct Executor {
 template <class T>
 double pass_operations(const PackedMixture<T>& mixture, Index points) {
   constexpr double exponential = 20;
-  const double per_pair = exponential + 2 * static_cast<double>(record_size(mixture.dim));
+  const double per_pair = exponential + 2 * static_cast<double>(mixture.record_length());
   return static_cast<double>(points) * mixture.size * per_pair;
 }
 
@@ -38,7 +38,7 @@ class EmReduction {
     const Index chunk_tiles = std::max(fewest_tiles, (tiles.size + most_chunks - 1) / most_chunks);
     const Index chunks = (tiles.size + chunk_tiles - 1) / chunk_tiles;
     const Index size =
-        moments_offset + (wants_moments ? mixture.size * record_size(mixture.dim) : 0);
+        moments_offset + (wants_moments ? mixture.size * mixture.record_length() : 0);
     const Index stride = (size / lane_group + 1) * lane_group;
     const bool parallel =
         executor.workers.should_parallelize(pass_operations(mixture, tiles.size * tile_points));
@@ -51,7 +51,7 @@ class EmReduction {
         for (Index i = first; i < first + count; ++i) total[i] += sums[i];
       };
       add(0, moments_offset);
-      const Index record = record_size(fixed_or<Dim>(mixture.dim));
+      const Index record = may_have_many_axes(Dim) ? mixture.record_length() : record_size(Dim);
       for (int k = 0; wants_moments && k < mixture.size; ++k) {
         if (has_moments[k]) add(moments_offset + k * record, record);
       }

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 
 #include "fastgmm/detail/simd/pack.hpp"
 #include "fastgmm/detail/simd/tile_shape.hpp"
+#include "fastgmm/detail/support/jitter.hpp"
 
 namespace fastgmm::detail {
 
@@ -44,6 +46,20 @@ struct TileRange {
 
   const T* rows(Index tile) const { return values + tile * (dim + 1) * row_stride; }
   const T* weights(Index tile) const { return rows(tile) + dim * row_stride; }
+  Index point_count() const { return std::accumulate(counts, counts + size, Index{0}); }
+
+  /// Calls `visit(i, point)` for `count` points that are spread evenly over the range, which must
+  /// have at least that many. A point's axes, and then its weight, lie `row_stride` apart.
+  template <class Visit>
+  void for_each_spread(Index count, const Visit& visit) const {
+    const Index total = point_count();
+    for (Index i = 0, tile = 0, before = 0; i < count; ++i) {
+      const Index index = count == total ? i : jittered_index(i, count, total);
+      while (index >= before + counts[tile]) before += counts[tile++];
+      visit(i, rows(tile) + (index - before));
+    }
+  }
+
   TileRange slice(Index first, Index last) const {
     return {rows(first), counts + first, last - first, dim};
   }

@@ -1,6 +1,7 @@
 // The geometry of making two Gaussians of one.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -18,10 +19,17 @@ void halve(const Gaussian<Dim>& parent, Gaussians<Dim>& children) {
   }
 }
 
-/// The first child inherits its parent's identity, so that should be the heavier.
 template <int Dim>
-void put_heavier_first(Gaussians<Dim>& children) {
-  if (children[0].weight < children[1].weight) std::swap(children[0], children[1]);
+int heaviest(const Gaussians<Dim>& gaussians) {
+  const auto lighter = [](const auto& a, const auto& b) { return a.weight < b.weight; };
+  return static_cast<int>(std::max_element(gaussians.begin(), gaussians.end(), lighter) -
+                          gaussians.begin());
+}
+
+/// The first child inherits its parent's identity, so that should be the heaviest.
+template <int Dim>
+void put_heaviest_first(Gaussians<Dim>& children) {
+  if (const int k = heaviest(children); k > 0) std::swap(children[0], children[k]);
 }
 
 struct ChildOnAxis {
@@ -40,25 +48,29 @@ inline constexpr AxisSplit even_split{{{0.5, 0.8, 0.36}, {0.5, -0.8, 0.36}}};
 /// The uneven ones take one end off a row of three groups, whose middle an even split would cut.
 inline constexpr AxisSplit low_end_split{{{0.75, 0.4, 0.64}, {0.25, -1.2, 0.16}}};
 inline constexpr AxisSplit high_end_split{{{0.75, -0.4, 0.64}, {0.25, 1.2, 0.16}}};
-/// These are the two halves of a uniform distribution.
-inline constexpr AxisSplit uniform_split{{{0.5, 0.866, 0.25}, {0.5, -0.866, 0.25}}};
 
-/// `axis` must be one standard deviation long: axisᵀ Σ⁻¹ axis = 1.
+/// Turns a copy of the parent into this child. `axis` must be one standard deviation long:
+/// axisᵀ Σ⁻¹ axis = 1.
 template <int Dim>
-void split_along(const Gaussian<Dim>& parent, const Vector<double, Dim>& axis,
-                 const AxisSplit& split, Gaussians<Dim>& children) {
-  halve(parent, children);
-  auto child = children.begin();
-  for (const auto& [weight, shift, variance] : split) {
-    child->weight = parent.weight * weight;
-    for (Index i = 0; i < axis.size(); ++i) {
-      child->mean(i) += shift * axis(i);
-      for (Index j = 0; j < axis.size(); ++j) {
-        child->covariance(j, i) -= (1 - variance) * (axis(i) * axis(j));
-      }
+void place_on_axis(const Vector<double, Dim>& axis, const ChildOnAxis& place,
+                   Gaussian<Dim>& child) {
+  child.weight *= place.weight;
+  for (Index i = 0; i < axis.size(); ++i) {
+    child.mean(i) += place.shift * axis(i);
+    const double narrowing = (1 - place.variance) * axis(i);
+    variance_on(child.covariance, i) -= narrowing * axis(i);
+    for (Index j = 0; j < stored_before(child.covariance, i); ++j) {
+      child.covariance(i, j) = child.covariance(j, i) -= narrowing * axis(j);
     }
-    ++child;
   }
+}
+
+/// `places` is a list of ChildOnAxis.
+template <int Dim, class Places>
+void split_along(const Gaussian<Dim>& parent, const Vector<double, Dim>& axis, const Places& places,
+                 Gaussians<Dim>& children) {
+  Gaussian<Dim>* child = children.resize(static_cast<Index>(places.size()));
+  for (const ChildOnAxis& place : places) place_on_axis(axis, place, *child++ = parent);
 }
 
 /// The second child lies at `place`, with `share` of the weight and `variance` times the

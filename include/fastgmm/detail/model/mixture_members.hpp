@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "fastgmm/detail/model/log_sum.hpp"
+#include "fastgmm/detail/model/parameter_count.hpp"
 #include "fastgmm/detail/model/queries.hpp"
 #include "fastgmm/detail/model/validation.hpp"
 #include "fastgmm/model/mixture.hpp"
@@ -19,6 +20,7 @@ template <class Scalar, int Dim>
 Mixture<Scalar, Dim>::Mixture(Components components) : components_(std::move(components)) {
   detail::Packer<Scalar, Dim> packer;
   detail::validate_and_pack(components_, packer, packed_);
+  parameter_count_ = detail::parameter_count(components_);
 }
 
 template <class Scalar, int Dim>
@@ -34,7 +36,9 @@ Mixture<Other, Dim> Mixture<Scalar, Dim>::cast() const {
     }
     converted.push_back(gaussian.template cast<Other>());
   }
-  return Mixture<Other, Dim>(std::move(converted));
+  Mixture<Other, Dim> result(std::move(converted));
+  result.parameter_count_ = parameter_count_;
+  return result;
 }
 
 template <class Scalar, int Dim>
@@ -48,8 +52,18 @@ void Mixture<Scalar, Dim>::assign(const detail::Gaussians<Dim>& gaussians,
                                   detail::Packer<Scalar, Dim>& packer) {
   components_.resize(static_cast<std::size_t>(gaussians.size()));
   auto component = components_.begin();
-  for (const auto& gaussian : gaussians) *component++ = gaussian.template cast<Scalar>();
-  detail::validate_and_pack(components_, packer, packed_);
+  const bool has_columns = detail::is_column(gaussians[0].covariance);
+  for (const auto& gaussian : gaussians) {
+    if (has_columns) {
+      component->weight = static_cast<Scalar>(gaussian.weight);
+      component->mean = gaussian.mean.template cast<Scalar>();
+      detail::copy_variances(gaussian.covariance, false, component++->covariance);
+    } else {
+      *component++ = gaussian.template cast<Scalar>();
+    }
+  }
+  detail::validate_and_pack(components_, packer, packed_, has_columns);
+  parameter_count_ = detail::parameter_count(gaussians);
 }
 
 template <class Scalar, int Dim>
@@ -141,6 +155,10 @@ struct MixtureAccess {
   static void assign(Mixture<Scalar, Dim>& mixture, const Gaussians<Dim>& gaussians,
                      Packer<Scalar, Dim>& packer) {
     mixture.assign(gaussians, packer);
+  }
+  template <class Scalar, int Dim>
+  static void set_parameter_count(Mixture<Scalar, Dim>& mixture, double count) {
+    mixture.parameter_count_ = count;
   }
 };
 

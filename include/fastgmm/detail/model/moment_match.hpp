@@ -13,10 +13,13 @@ void merge(const Gaussian<Dim>& a, const Gaussian<Dim>& b, Gaussian<Dim>& result
   const double b_fraction = weight > 0 ? b.weight / weight : 0.5;
   const double a_fraction = weight > 0 ? a.weight / weight : 0.5;
   result.mean.resize(dim);
-  result.covariance.resize(dim, dim);
+  result.covariance.resize(dim, a.covariance.cols());
   for (Index i = 0; i < dim; ++i) {
     const double gap = b_fraction * a_fraction * (b.mean(i) - a.mean(i));
-    for (Index j = 0; j <= i; ++j) {
+    const double own =
+        a_fraction * variance_on(a.covariance, i) + b_fraction * variance_on(b.covariance, i);
+    variance_on(result.covariance, i) = own + gap * (b.mean(i) - a.mean(i));
+    for (Index j = 0; j < stored_before(a.covariance, i); ++j) {
       const double within = a_fraction * a.covariance(j, i) + b_fraction * b.covariance(j, i);
       result.covariance(i, j) = result.covariance(j, i) = within + gap * (b.mean(j) - a.mean(j));
     }

@@ -11,9 +11,9 @@ namespace fastgmm::detail {
 template <class Scalar, int Dim>
 class Packer {
  public:
-  void begin(PackedMixture<Scalar>& packed, int size, int dim) {
+  void begin(PackedMixture<Scalar>& packed, int size, int dim, bool is_diagonal = false) {
     packed_ = &packed;
-    packed.resize(size, dim);
+    packed.resize(size, dim, is_diagonal);
     heaviest_ = -1;
     constants_.resize(size);
   }
@@ -31,7 +31,9 @@ class Packer {
     Scalar* out = packed_->record(k) + 1;
     for (Index i = 0; i < mean.size(); ++i) *out++ = static_cast<Scalar>(mean(i));
     for (Index i = 0; i < mean.size(); ++i) {
-      for (Index j = 0; j <= i; ++j) *out++ = static_cast<Scalar>(whitening(i, j) * to_base_2);
+      for (Index j = may_have_many_axes(Dim) && packed_->diagonal ? i : 0; j <= i; ++j) {
+        *out++ = static_cast<Scalar>(whitening(i, j) * to_base_2);
+      }
     }
     for (int i = 0; !packed_->columns.empty() && i < mean.size(); ++i) {
       packed_->marginals(i)[k] = static_cast<Scalar>(to_base_2 / std::sqrt(whitening.variance(i)));

@@ -13,10 +13,13 @@ class PrincipalAxes {
  public:
   /// So many iterations find an axis to full precision, unless the next is nearly as long.
   static constexpr int exact = 200;
+  /// So many suffice for a start that EM will refine.
+  static constexpr int rough = 8;
 
   /// Lengths are compared in `units`, one for each axis. If that is null, they are all 1.
   PrincipalAxes(const Matrix<double, Dim>& covariance, const double* units)
-      : remaining_(covariance), metric_(covariance.diagonal()) {
+      : remaining_(covariance) {
+    metric_.resize(covariance.rows());
     for (Index i = 0; i < metric_.size(); ++i) {
       metric_(i) = units != nullptr ? 1 / (units[i] * units[i]) : 1;
     }
@@ -28,7 +31,10 @@ class PrincipalAxes {
     const Index dim = remaining_.rows();
     Index widest = 0;
     for (Index i = 1; i < dim; ++i) {
-      if (remaining_(i, i) * metric_(i) > remaining_(widest, widest) * metric_(widest)) widest = i;
+      if (variance_on(remaining_, i) * metric_(i) >
+          variance_on(remaining_, widest) * metric_(widest)) {
+        widest = i;
+      }
     }
     // The small uneven terms keep the start from being exactly a lesser axis.
     axis_.resize(dim);
@@ -40,14 +46,19 @@ class PrincipalAxes {
       for (Index i = 0; i < dim; ++i) direction_(i) = axis_(i) * metric_(i);
       double variance = 0;
       for (Index i = 0; i < dim; ++i) {
-        axis_(i) = 0;
-        for (Index j = 0; j < dim; ++j) axis_(i) += remaining_(j, i) * direction_(j);
+        axis_(i) = is_column(remaining_) ? remaining_(i, 0) * direction_(i) : 0;
+        for (Index j = 0; j < dim && !is_column(remaining_); ++j) {
+          axis_(i) += remaining_(j, i) * direction_(j);
+        }
         variance += axis_(i) * direction_(i);
       }
       axis_ *= variance > 0 ? 1 / std::sqrt(variance) : 0;
     }
     for (Index i = 0; i < dim; ++i) {
-      for (Index j = 0; j < dim; ++j) remaining_(j, i) -= axis_(i) * axis_(j);
+      if (is_column(remaining_)) remaining_(i, 0) -= axis_(i) * axis_(i);
+      for (Index j = 0; j < dim && !is_column(remaining_); ++j) {
+        remaining_(j, i) -= axis_(i) * axis_(j);
+      }
     }
     return axis_;
   }

@@ -29,39 +29,54 @@ void normalize_weights(std::vector<Component<Scalar, Dim>>& components) {
   }
 }
 
-/// Throws unless component k is a Gaussian of `dim` axes. Leaves its factorization in `whitening`.
+template <class Scalar, int Dim>
+void require_shape(const Component<Scalar, Dim>& component, int dim) {
+  require_equal("a component's dimension", component.mean.size(), dim);
+  require_equal("a covariance's number of rows", component.covariance.rows(), dim);
+  require_equal("a covariance's number of columns", component.covariance.cols(), dim);
+}
+
+/// Throws unless component k is a Gaussian. Leaves its factorization in `whitening`.
 template <int Dim>
-void validate_component(int k, const Gaussian<Dim>& gaussian, int dim, Whitening<Dim>& whitening) {
+void validate_component(int k, const Gaussian<Dim>& gaussian, Whitening<Dim>& whitening) {
   const auto require = [k](bool holds, const char* fault) {
     if (!holds) throw_invalid_argument("component " + text(k) + " has " + fault);
   };
   const auto& [weight, mean, covariance] = gaussian;
-  require_equal("a component's dimension", mean.size(), dim);
-  require_equal("a covariance's number of rows", covariance.rows(), dim);
-  require_equal("a covariance's number of columns", covariance.cols(), dim);
   require(find_not_finite(mean) == nullptr, "a mean that is not finite");
   require(find_not_finite(covariance) == nullptr, "a covariance that is not finite");
-  require(is_symmetric<Dim>(covariance), "a covariance that is not symmetric");
+  require(is_column(covariance) || is_symmetric<Dim>(covariance),
+          "a covariance that is not symmetric");
   require(whitening.compute(covariance), "a covariance that is not positive definite");
 }
 
-/// Scales the weights to sum to 1, validates every component, and writes them all to `packed`.
+/// Scales the weights to sum to 1, validates every component, and writes them all to `packed`. If
+/// the covariances are `known_diagonal`, only their diagonals are read.
 template <class Scalar, int Dim>
 void validate_and_pack(std::vector<Component<Scalar, Dim>>& components, Packer<Scalar, Dim>& packer,
-                       PackedMixture<Scalar>& packed) {
+                       PackedMixture<Scalar>& packed, bool known_diagonal = false) {
   require_between("the number of components", components.size(), 1, component_limit);
   const int dim = components.front().dim();
   require_between("a component's dimension", dim, 1, dimension_limit);
   normalize_weights(components);
-  Whitening<Dim> whitening;
-  packer.begin(packed, static_cast<int>(components.size()), dim);
-  packed.diagonal = true;
-  int k = 0;
+  bool diagonal = true;
   for (const auto& component : components) {
-    const auto gaussian = component.template cast<double>();
-    validate_component(k, gaussian, dim, whitening);
-    packed.diagonal = packed.diagonal && gaussian.covariance.isLowerTriangular(0);
-    packer.set(k++, gaussian.weight, whitening.log_peak(), gaussian.mean, whitening);
+    require_shape(component, dim);
+    diagonal = diagonal && (known_diagonal || is_diagonal(component.covariance));
+  }
+  packer.begin(packed, static_cast<int>(components.size()), dim, diagonal);
+  Whitening<Dim> whitening;
+  Gaussian<Dim> gaussian;
+  int k = 0;
+  for (const auto& [weight, mean, covariance] : components) {
+    gaussian.mean = mean.template cast<double>();
+    if (known_diagonal) {
+      copy_variances(covariance, true, gaussian.covariance);
+    } else {
+      gaussian.covariance = covariance.template cast<double>();
+    }
+    validate_component(k, gaussian, whitening);
+    packer.set(k++, weight, whitening.log_peak(), gaussian.mean, whitening);
   }
   packer.end();
 }

@@ -34,7 +34,9 @@ class Outliers {
     for (int i = 0; i < worst_.size(); ++i) {
       for (int row = 0; row < dim_; ++row) {
         double z = 0;
-        for (int j = 0; j <= row; ++j) z += whitening(row, j) * (value(i, j) - parent[0].mean(j));
+        for (auto j = static_cast<int>(whitening.first_column(row)); j <= row; ++j) {
+          z += whitening(row, j) * (value(i, j) - parent[0].mean(j));
+        }
         whitened_(row, i) = z;
       }
     }
@@ -52,7 +54,8 @@ class Outliers {
   }
 
  private:
-  static constexpr int most = tuning::birth::outliers;
+  /// A new group is sought among this many of the worst-explained points.
+  static constexpr int most = 32;
 
   struct Outlier {
     /// In base 2, and zero at the parent's mean.
@@ -66,8 +69,8 @@ class Outliers {
   double value(int outlier, int row) const { return worst_[outlier].point[row * row_stride]; }
 
   void list_worst(Em<Scalar, Dim>& em, const TileRange<Scalar>& points) {
-    // Squared distances follow χ², whose mean is D and whose variance is 2 D.
-    const double nearest = dim_ + tuning::birth::outlier_deviations * std::sqrt(2.0 * dim_);
+    // A split finds the groups that lie nearer.
+    const double nearest = tuning::moves::tail * dim_;
     auto limit = static_cast<Scalar>(-nearest / 2 * log2_e);
     for (Index tile = 0; tile < points.size; ++tile) {
       const Scalar* log_density = em.e_step(points, tile).log_density();
@@ -85,7 +88,7 @@ class Outliers {
 
   /// Sums what each outlier would gain from a narrow Gaussian on the one at `center`.
   void try_center(int center, double total, OutlierGroup<Dim>& best) const {
-    using tuning::birth::variance;
+    const double variance = tuning::moves::birth_variance;
     double members = 0;
     double advantage = 0;
     for (int i = 0; i < worst_.size(); ++i) {
@@ -94,7 +97,7 @@ class Outliers {
         const double gap = whitened_(row, i) - whitened_(row, center);
         squared += gap * gap;
       }
-      if (squared > tuning::birth::member_radius * dim_ * variance) continue;
+      if (squared > tuning::moves::tail * dim_ * variance) continue;
       members += value(i, dim_);
       advantage -= value(i, dim_) * (worst_[i].log_density * ln_2 + squared / variance / 2);
     }
@@ -113,16 +116,6 @@ class Outliers {
   Matrix<double, Dim, most> whitened_;
 };
 
-/// Refits the one component of a proposal to its listed points, and measures it there, so that its
-/// children gain nothing merely by fitting those points. Returns false if it has none.
-template <class Scalar, int Dim>
-bool measure_parent(ProposalScorer<Scalar, Dim>& scorer) {
-  if (scorer.points().size == 0) return false;
-  scorer.em().step(scorer.current(), scorer.points());
-  scorer.measure_current(no_em);
-  return true;
-}
-
 /// Offers the parent with a narrow child on its most promising outliers, if that gains. The parent
 /// must have been measured.
 template <class Scalar, int Dim>
@@ -131,10 +124,10 @@ void offer_birth(ProposalScorer<Scalar, Dim>& scorer) {
   const double total = scorer.current()[0].weight * sample_weight;
   const OutlierGroup<Dim> group =
       Outliers<Scalar, Dim>(scorer.em(), scorer.current(), scorer.points()).best_group(total);
-  if (group.gain <= tuning::birth::promising * scorer.penalty().lowest() * sample_weight) return;
+  if (group.gain <= tuning::penalty::promising * scorer.penalty().lowest() * sample_weight) return;
   split_off(scorer.current()[0], group.place, std::min(0.5, group.weight / total),
-            tuning::birth::variance, scorer.candidate());
-  scorer.offer({tuning::birth::steps}, 0);
+            tuning::moves::birth_variance, scorer.candidate());
+  scorer.offer({tuning::convergence::short_steps}, 0);
 }
 
 /// Tries a birth in every component. That is cheap enough to do in each update.
@@ -146,7 +139,7 @@ class Birth final : public Move<Scalar, Dim> {
   }
 
   void propose(ProposalScorer<Scalar, Dim>& scorer) const override {
-    if (measure_parent(scorer)) offer_birth(scorer);
+    if (scorer.measure_parent()) offer_birth(scorer);
   }
 };
 

@@ -21,16 +21,9 @@ void forbid_undoing(const Proposal<Dim>& accepted, Population<Dim>& population) 
 template <class Scalar, int Dim>
 class Merge final : public Move<Scalar, Dim> {
  public:
-  /// The best `forced` merges are made even at a loss. `failed_pairs` receives the pairs that fail
-  /// with a gain of at least `least_gain`, best first.
-  Merge(const MergeCandidates<Dim>& candidates, int forced, double least_gain,
-        Buffer<ComponentPair>& failed_pairs)
-      : candidates_(candidates),
-        forced_(forced),
-        least_gain_(least_gain),
-        failed_pairs_(failed_pairs) {
-    failed_pairs.clear();
-  }
+  /// The best `forced` merges are made even at a loss.
+  Merge(const MergeCandidates<Dim>& candidates, int forced)
+      : candidates_(candidates), forced_(forced) {}
 
   void select(const Population<Dim>& /*population*/, Proposals<Dim>& proposals) override {
     for (const ComponentPair& pair : candidates_.pairs()) {
@@ -47,11 +40,7 @@ class Merge final : public Move<Scalar, Dim> {
   }
 
   void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
-    if (proposal.verdict == Verdict::accepted) {
-      forbid_undoing(proposal, population);
-    } else if (proposal.gain() >= least_gain_) {
-      failed_pairs_.push_back({proposal.replaced[0], proposal.replaced[1]});
-    }
+    if (proposal.verdict == Verdict::accepted) forbid_undoing(proposal, population);
   }
 
   int forced_count() const override { return forced_; }
@@ -59,8 +48,6 @@ class Merge final : public Move<Scalar, Dim> {
  private:
   const MergeCandidates<Dim>& candidates_;
   int forced_;
-  double least_gain_;
-  Buffer<ComponentPair>& failed_pairs_;
 };
 
 }  // namespace fastgmm::detail

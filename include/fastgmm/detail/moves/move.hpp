@@ -27,11 +27,6 @@ class Move {
   /// How many of the best proposals are accepted even at a loss.
   virtual int forced_count() const { return 0; }
 
-  /// Whether making one change voids the other's score. Sharing a component always does.
-  virtual bool conflict(const Proposal<Dim>& /*a*/, const Proposal<Dim>& /*b*/) const {
-    return false;
-  }
-
   /// Whether `select` is called again after `record`, until it adds nothing.
   virtual bool repeats() const { return false; }
 

@@ -1,17 +1,14 @@
-// Chooses the pairs of components that are worth trying to merge, from their parameters alone.
+// Finds each component's neighbors, and the pairs that are worth trying to merge.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <utility>
 
-#include "fastgmm/detail/kernel/packed_mixture.hpp"
 #include "fastgmm/detail/model/moment_match.hpp"
-#include "fastgmm/detail/search/tuning.hpp"
-#include "fastgmm/detail/support/per_worker.hpp"
+#include "fastgmm/detail/moves/proposal.hpp"
+#include "fastgmm/detail/moves/soft_partition.hpp"
 #include "fastgmm/detail/support/ranking.hpp"
-#include "fastgmm/detail/support/thread_pool.hpp"
 
 namespace fastgmm::detail {
 
@@ -24,99 +21,83 @@ struct ComponentPair {
 /// do not overlap regains the entropy of the choice between them. So a pair's separation,
 /// cost / entropy, tells how few points they share. For equal components d standard deviations
 /// apart it is log2(1 + d² / 4) / 2: 0.5 at d = 2, 1.2 at 4, 1.7 at 6, and 3 at 16.
+///
+/// Only components with points in a common tile are compared. A large mixture has its tiles sorted
+/// in space, so the work is linear in its size.
 template <int Dim>
 class MergeCandidates {
  public:
+  /// A component's neighbors of least separation, with that as their key.
+  using Neighbors = TopK<Ranked, Proposal<Dim>::most_replaced - 1>;
   /// The most pairs for each component.
-  static constexpr int partner_count = 3;
+  static constexpr int partner_count = 2;
 
-  /// Pairs each component with the two components of least separation from it, and with the one
-  /// whose merge is expected to lose least. Pairs that are sure to lose more than `most_loss` are
-  /// left out.
-  void find(const Gaussians<Dim>& gaussians, double most_loss, ThreadPool& workers) {
-    bool only_nearby = gaussians.size() > tuning::merge::many;
-    do {
-      compare_all(gaussians, most_loss, only_nearby, workers);
-      choose_partners(gaussians.count());
-      list_pairs(gaussians);
-    } while (pairs_.empty() && std::exchange(only_nearby, false));
+  /// Pairs each component with those whose merge may lose least.
+  /// Pairs that are sure to lose more than `most_loss` are left out.
+  template <class Scalar>
+  void find(const Gaussians<Dim>& gaussians, const SoftPartition<Scalar, Dim>& partition,
+            double most_loss) {
+    const int size = gaussians.count();
+    entries_.resize(size);
+    for (int k = 0; k < size; ++k) entries_[k] = {cost_.log_det(gaussians[k])};
+    members_.clear();
+    last_member_.assign(partition.tile_count(), -1);
+    for (int a = 0; a < size; ++a) {
+      partition.for_each_tile(a, [&](Index tile) {
+        for (int at = last_member_[tile]; at >= 0; at = members_[at].previous) {
+          compare(gaussians, a, members_[at].component, most_loss);
+        }
+        members_.push_back({a, std::exchange(last_member_[tile], members_.count())});
+      });
+    }
+    // A component that shares no tile may still have to go.
+    for (int a = 0; a < size; ++a) {
+      if (entries_[a].neighbors.size() > 0) continue;
+      for (int b = 0; b < size; ++b) compare(gaussians, a, b, most_loss);
+    }
+    list_pairs(gaussians);
   }
 
   const Buffer<ComponentPair>& pairs() const { return pairs_; }
+  const Neighbors& neighbors(int k) const { return entries_[k].neighbors; }
 
-  /// A component is not its own neighbor, so this is very large for a == b.
-  float separation(int a, int b) const {
-    return a == b ? apart : comparisons_[place(std::max(a, b), std::min(a, b))].separation;
-  }
-
-  void reserve(int components) {
-    log_dets_.reserve(components);
-    comparisons_.reserve(place(components, 0));
-    pairs_.reserve(Index{partner_count} * components);
-    partners_.reserve(components);
+  void reserve(const Capacity& capacity) {
+    entries_.reserve(capacity.components);
+    pairs_.reserve(Index{partner_count} * capacity.components);
+    members_.reserve(capacity.tiles() * capacity.components);
+    last_member_.reserve(capacity.tiles());
   }
 
  private:
-  static constexpr float apart = 1e6;
-  static constexpr float hopeless = std::numeric_limits<float>::max();
+  struct Entry {
+    double log_det = 0;
+    /// The component that was last compared with this one.
+    int compared = -1;
+    Neighbors neighbors{};
+    TopK<Ranked, partner_count> partners{};
 
-  struct Comparison {
-    float separation = apart;
-    float likely_loss = hopeless;
-  };
-
-  struct Partners {
-    TopK<Ranked, partner_count - 1> closest;
-    TopK<Ranked, 1> cheapest;
-
-    bool is_close(int k) const {
-      return std::any_of(closest.begin(), closest.end(),
+    bool has_partner(int k) const {
+      return std::any_of(partners.begin(), partners.end(),
                          [k](const Ranked& r) { return r.index == k; });
     }
-    bool has(int k) const { return is_close(k) || (cheapest.is_full() && cheapest[0].index == k); }
   };
 
-  /// The index in the lower triangle, for b < a.
-  static Index place(int a, int b) { return triangle(a - 1) + b; }
+  /// A component with points in a tile. Those of one tile form a list, from the last backward.
+  struct Member {
+    int component;
+    int previous;
+  };
 
-  void compare_all(const Gaussians<Dim>& gaussians, double most_loss, bool only_nearby,
-                   ThreadPool& workers) {
-    const int size = gaussians.count();
-    comparisons_.resize(place(size, 0));
-    log_dets_.resize(size);
-    for (int a = 0; a < size; ++a) log_dets_[a] = costs_[0].log_det(gaussians[a]);
-    constexpr double operations_per_pair = 500;
-    const bool parallel =
-        workers.should_parallelize(operations_per_pair * static_cast<double>(comparisons_.size()));
-    if (parallel) costs_.prepare(workers.threads());
-    workers.for_each(size, parallel, [&](Index row, int worker) {
-      const int a = size - 1 - static_cast<int>(row);
-      for (int b = 0; b < a; ++b) {
-        Comparison& found = comparisons_[place(a, b)] = {};
-        if (only_nearby && is_apart(gaussians[a], gaussians[b], tuning::merge::distant)) continue;
-        const double cost = costs_[worker](gaussians[a], log_dets_[a], gaussians[b], log_dets_[b]);
-        const double wa = gaussians[a].weight;
-        const double wb = gaussians[b].weight;
-        const double entropy = wa * std::log1p(wb / wa) + wb * std::log1p(wa / wb);
-        found.separation = static_cast<float>(std::min<double>(cost / entropy, apart));
-        if (cost - entropy <= most_loss) {
-          found.likely_loss = static_cast<float>(cost - tuning::merge::entropy_share * entropy);
-        }
-      }
-    });
-  }
-
-  void choose_partners(int size) {
-    partners_.assign(size, {});
-    for (int a = 0; a < size; ++a) {
-      for (int b = 0; b < a; ++b) {
-        const Comparison& found = comparisons_[place(a, b)];
-        if (found.likely_loss == hopeless) continue;
-        for (const auto& [k, other] : {std::pair{a, b}, std::pair{b, a}}) {
-          partners_[k].closest.offer({found.separation, other});
-          partners_[k].cheapest.offer({found.likely_loss, other});
-        }
-      }
+  void compare(const Gaussians<Dim>& gaussians, int a, int b, double most_loss) {
+    if (a == b || std::exchange(entries_[b].compared, a) == a) return;
+    const double cost = cost_(gaussians[a], entries_[a].log_det, gaussians[b], entries_[b].log_det);
+    const double wa = gaussians[a].weight;
+    const double wb = gaussians[b].weight;
+    const double entropy = wa * std::log1p(wb / wa) + wb * std::log1p(wa / wb);
+    for (const auto& [k, other] : {std::pair{a, b}, std::pair{b, a}}) {
+      entries_[k].neighbors.offer({cost / entropy, other});
+      if (cost - entropy > most_loss) continue;
+      entries_[k].partners.offer({cost - entropy, other});
     }
   }
 
@@ -124,23 +105,19 @@ class MergeCandidates {
   void list_pairs(const Gaussians<Dim>& gaussians) {
     pairs_.clear();
     for (int k = 0; k < gaussians.size(); ++k) {
-      const auto add = [&](int other) {
-        if (other < k && partners_[other].has(k)) return;
+      for (const auto& [loss, other] : entries_[k].partners) {
+        if (other < k && entries_[other].has_partner(k)) continue;
         const bool is_heavier = gaussians[k].weight >= gaussians[other].weight;
         pairs_.push_back(is_heavier ? ComponentPair{k, other} : ComponentPair{other, k});
-      };
-      for (const Ranked& partner : partners_[k].closest) add(partner.index);
-      for (const Ranked& partner : partners_[k].cheapest) {
-        if (!partners_[k].is_close(partner.index)) add(partner.index);
       }
     }
   }
 
-  PerWorker<MergeCost<Dim>> costs_;
-  Buffer<double> log_dets_;
-  Buffer<Comparison> comparisons_;
-  Buffer<Partners> partners_;
+  MergeCost<Dim> cost_;
+  Buffer<Entry> entries_;
   Buffer<ComponentPair> pairs_;
+  Buffer<Member> members_;
+  Buffer<int> last_member_;
 };
 
 }  // namespace fastgmm::detail

@@ -1,62 +1,67 @@
 // Perturbations are changes that lose at first, made in the hope that what follows gains more.
-// These functions choose them, and search/escape.hpp judges them by the whole mixture's score.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 
 #include "fastgmm/detail/em/population.hpp"
+#include "fastgmm/detail/model/children.hpp"
+#include "fastgmm/detail/model/principal_axes.hpp"
 #include "fastgmm/detail/support/ranking.hpp"
 
 namespace fastgmm::detail {
 
 /// Lists the `count` components whose failed splits gained the most, of those above `least_gain`.
-/// One that was forced before falls behind by `handicap`.
 template <int Dim>
 void choose_near_misses(const Population<Dim>& population, int count, double least_gain,
-                        double handicap, Ranking& chosen) {
+                        Ranking& chosen) {
   chosen.clear();
   for (int k = 0; k < population.size(); ++k) {
-    const ComponentState& state = population.states[k];
-    if (state.split_gain <= least_gain) continue;
-    chosen.push_back({(state.was_forced ? handicap : 0) - state.split_gain, k});
+    const double gain = population.states[k].split_gain;
+    if (gain > least_gain) chosen.push_back({-gain, k});
   }
   sort(chosen);
   chosen.resize(std::min(count, chosen.count()));
 }
 
-/// Adds the `count` components with the largest weight × volume, of those that are not listed yet
-/// and were never forced.
+/// The length of the longest axis over that of the second, rounded down, and that longest axis.
+/// `units` has a length for each axis.
 template <int Dim>
-void add_largest(const Population<Dim>& population, int count, Ranking& chosen) {
-  const Index listed = chosen.size();
-  for (int k = 0; k < population.size(); ++k) {
-    const ComponentState& state = population.states[k];
-    const auto is_k = [k](const Ranked& other) { return other.index == k; };
-    if (state.was_forced || std::any_of(chosen.begin(), chosen.begin() + listed, is_k)) continue;
-    chosen.push_back({-std::log(population.gaussians[k].weight) - state.log_det / 2, k});
-  }
-  std::sort(chosen.begin() + listed, chosen.end());
-  chosen.resize(std::min(listed + count, chosen.size()));
+int elongation(const Gaussian<Dim>& gaussian, const double* units, Vector<double, Dim>& longest) {
+  PrincipalAxes<Dim> axes(gaussian.covariance, units);
+  longest = axes.next(PrincipalAxes<Dim>::rough);
+  const double length = axes.length();
+  axes.next(PrincipalAxes<Dim>::rough);
+  // A line or a plane may have no width at all.
+  constexpr double most = 12;
+  return static_cast<int>(axes.length() * most > length ? length / axes.length() : most);
 }
 
-/// The first component that is nearly redundant and has not been tried without, or -1. A broad,
-/// light one can go only if all those under it widen together.
+/// Long components may lie along the rows of a grid of groups, and overlap so that no single move
+/// gains. This cuts them all into round parts at once, unless there would be more than `most`.
 template <int Dim>
-int choose_removal(const Population<Dim>& population) {
-  for (int k = 0; k < population.size(); ++k) {
-    if (population.states[k].is_nearly_redundant && !population.states[k].was_removed) return k;
+Changes cut_into_round_parts(Population<Dim>& population, const double* units, int most) {
+  const int size = population.size();
+  Vector<double, Dim> axis;
+  int total = 0;
+  for (const Gaussian<Dim>& gaussian : population.gaussians) {
+    total += std::max(elongation(gaussian, units, axis), 1);
   }
-  return -1;
-}
-
-/// Deletes component k, and shares its weight among the others.
-template <int Dim>
-Changes remove_component(Population<Dim>& population, int k) {
-  const double rest = 1 - population.gaussians[k].weight;
-  for (auto& gaussian : population.gaussians) gaussian.weight /= rest;
-  const Changes changes = population.replace(&k, 1, {});
-  population.remove_dead();
+  Changes changes;
+  Buffer<ChildOnAxis> parts;
+  Gaussians<Dim> children;
+  for (int k = 0; k < size && total <= most && axis.size() > 1; ++k) {
+    const double count = elongation(population.gaussians[k], units, axis);
+    if (count < 2) continue;
+    // These are equal parts of a uniform distribution.
+    parts.clear();
+    for (int i = 0; i < count; ++i) {
+      parts.push_back(
+          {1 / count, std::sqrt(3.0) * (2 * i + 1 - count) / count, 1 / (count * count)});
+    }
+    split_along(population.gaussians[k], axis, parts, children);
+    changes += population.replace(&k, 1, children);
+  }
   return changes;
 }
 

@@ -11,8 +11,8 @@ namespace fastgmm::detail {
 enum class Verdict {
   /// It was not scored, or it did not gain.
   rejected,
-  /// A better proposal changed one of its components or conflicts with it, or there is no room. Its
-  /// score says nothing about the mixture as it now is.
+  /// A better proposal changed one of its components, or there is no room. Its score says
+  /// nothing about the mixture as it now is.
   superseded,
   accepted,
 };
@@ -20,7 +20,7 @@ enum class Verdict {
 /// Proposes to put the Gaussians of `result` in the place of a few components.
 template <int Dim>
 struct Proposal {
-  static constexpr int most_replaced = 8;
+  static constexpr int most_replaced = 7;
   static constexpr double no_gain = std::numeric_limits<double>::lowest();
 
   /// The indices of the components. The i-th result takes the i-th one's identity, so those that

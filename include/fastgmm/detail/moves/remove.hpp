@@ -1,112 +1,81 @@
-// The two moves that delete a component: one leaves the others as they are, and one refits them.
+// The removal move: a component is deleted, and its neighbors take over its points.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "fastgmm/detail/moves/merge.hpp"
 
 namespace fastgmm::detail {
 
-/// Deletes a light component whose points the others explain nearly as well. Such a one may span
-/// several others, and so has no partner to merge with.
+/// Lists the components that the others could do without, by what the log-likelihood loses if they
+/// take its points as they stand, and share its weight. Those that lose over `penalty` are left
+/// out, unless the neighbors may be refitted, which seldom wins back more than a nat on each point.
 template <class Scalar, int Dim>
-class RemoveRedundant final : public Move<Scalar, Dim> {
- public:
-  RemoveRedundant(const MergeCandidates<Dim>& candidates, const ComplexityPenalty<Dim>& penalty)
-      : candidates_(candidates), penalty_(penalty) {}
-
-  void select(const Population<Dim>& population, Proposals<Dim>& proposals) override {
-    namespace tuned = tuning::removal;
-    const double ordinary = std::max(tuned::light_of_mean / population.size(), tuned::light_weight);
-    const double negligible = tuned::light_penalties * penalty_.lowest();
-    heaviest_ = std::min(0.5, std::max(negligible, penalty_.is_criterion() ? ordinary : 0));
-    // The heavy ones are listed too, so that `record` clears their flags.
-    for (int k = 0; k < population.size(); ++k) proposals.add(k);
+void find_dispensable(const Population<Dim>& population,
+                      const SoftPartition<Scalar, Dim>& partition, double penalty, bool refits,
+                      Ranking& losses) {
+  losses.clear();
+  for (int k = 0; k < population.size(); ++k) {
+    const double weight = population.gaussians[k].weight;
+    if (weight > 0.5 || (refits && population.is_tabu(k, TabuKind::removal, 1))) continue;
+    const double most = penalty + (refits ? weight : 0);
+    const double regained = -std::log1p(-weight);
+    const double loss = partition.loss_without(k, most + regained) - regained;
+    if (loss < most) losses.push_back({loss, k});
   }
+  sort(losses);
+}
 
-  void propose(ProposalScorer<Scalar, Dim>& scorer) const override {
-    const double weight = scorer.current()[0].weight;
-    if (weight <= heaviest_) scorer.offer_removal(small_loss(weight, scorer.penalty_change({})));
-  }
-
-  void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
-    const int k = proposal.replaced[0];
-    const double limit = small_loss(population.gaussians[k].weight, proposal.penalty_change);
-    population.states[k].is_nearly_redundant = -proposal.log_likelihood_change < limit;
-  }
-
-  /// Each loss was counted with the neighbors in place.
-  bool conflict(const Proposal<Dim>& a, const Proposal<Dim>& b) const override {
-    return candidates_.separation(a.replaced[0], b.replaced[0]) < tuning::merge::overlapping;
-  }
-
- private:
-  /// Below this loss, a component is nearly redundant.
-  static double small_loss(double weight, double penalty_change) {
-    return std::max(-tuning::removal::redundant_penalties * penalty_change,
-                    tuning::removal::redundant_nats * weight);
-  }
-
-  const MergeCandidates<Dim>& candidates_;
-  const ComplexityPenalty<Dim>& penalty_;
-  double heaviest_ = 0;
-};
-
-/// Deletes the lighter of a pair that nearly merged, and runs EM on the other and on the pair's
-/// neighbors, which may take over its points.
+/// Such a component may lie between several others, or span them, and so has no partner to merge
+/// with.
 template <class Scalar, int Dim>
-class DeleteAndRefit final : public Move<Scalar, Dim> {
+class Removal final : public Move<Scalar, Dim> {
  public:
-  /// `pairs` is read at each `select`, best first.
-  DeleteAndRefit(const MergeCandidates<Dim>& candidates, const Buffer<ComponentPair>& pairs,
-                 double tabu_scale)
-      : candidates_(candidates), pairs_(pairs), tabu_scale_(tabu_scale) {}
+  /// `losses` come from `find_dispensable`. The neighbors get EM only if it `refits`.
+  Removal(const MergeCandidates<Dim>& candidates, const Ranking& losses, bool refits)
+      : candidates_(candidates), losses_(losses), refits_(refits) {}
 
-  /// Scoring is costly and neighborhoods overlap, so it selects only some that do not, and repeats.
+  /// Neighborhoods overlap, so it selects only some that do not, and repeats.
   void select(const Population<Dim>& population, Proposals<Dim>& proposals) override {
     const auto is_busy = [&](int k) { return proposals.involved()[k] || proposals.is_changed(k); };
-    for (const auto& [heavier, lighter] : pairs_) {
-      if (is_busy(heavier) || is_busy(lighter)) continue;
-      if (population.is_tabu(lighter, TabuKind::removal, tabu_scale_)) continue;
-      TopK<Ranked, tuning::removal::most_neighbors> neighbors;
-      for (int k = 0; k < population.size(); ++k) {
-        if (k == heavier || k == lighter || proposals.is_changed(k)) continue;
-        const float separation =
-            std::min(candidates_.separation(heavier, k), candidates_.separation(lighter, k));
-        if (separation < tuning::merge::overlapping) neighbors.offer({separation, k});
+    for (const Ranked& loss : losses_) {
+      if (has_selected_ && population.is_tabu(loss.index, TabuKind::removal, 1)) continue;
+      int group[Proposal<Dim>::most_replaced] = {};
+      int count = 0;
+      for (const Ranked& neighbor : candidates_.neighbors(loss.index)) {
+        group[count++] = neighbor.index;
       }
-      int group[tuning::removal::most_neighbors + 2] = {heavier};
-      int count = 1;
-      for (const Ranked& neighbor : neighbors) group[count++] = neighbor.index;
-      group[count++] = lighter;
+      group[count++] = loss.index;
       if (std::none_of(group, group + count, is_busy)) proposals.add(group, count);
     }
+    has_selected_ = true;
   }
 
-  bool repeats() const override { return true; }
+  bool repeats() const override { return refits_; }
 
   void propose(ProposalScorer<Scalar, Dim>& scorer) const override {
-    // Without neighbors, this would be the merge that has already failed.
-    if (scorer.current().size() == 2) return;
-    const double tolerance = tuning::removal::tolerance * scorer.penalty().usual();
+    const int deleted = *(scorer.proposal().end() - 1);
+    const auto is_deleted = [deleted](const Ranked& loss) { return loss.index == deleted; };
     scorer.candidate() = scorer.current();
     scorer.candidate().pop_back();
-    scorer.measure_current({tuning::removal::steps_with, tolerance});
-    scorer.offer({tuning::removal::steps_without, tolerance});
+    scorer.offer_scored(-std::find_if(losses_.begin(), losses_.end(), is_deleted)->key);
+    if (!refits_ || scorer.proposal().gain() > 0) return;
+    // The neighbors start converged with the component, and far from converged without it.
+    scorer.measure_current({tuning::convergence::short_steps});
+    scorer.offer(scorer.until_settled());
   }
 
   void record(const Proposal<Dim>& proposal, Population<Dim>& population) override {
-    const int lighter = proposal.replaced[proposal.count - 1];
-    population.make_tabu(lighter, TabuKind::removal);
+    population.make_tabu(*(proposal.end() - 1), TabuKind::removal);
     if (proposal.verdict == Verdict::accepted) forbid_undoing(proposal, population);
   }
 
  private:
-  static_assert(tuning::removal::most_neighbors + 2 <= Proposal<Dim>::most_replaced);
-
   const MergeCandidates<Dim>& candidates_;
-  const Buffer<ComponentPair>& pairs_;
-  double tabu_scale_;
+  const Ranking& losses_;
+  bool refits_;
+  bool has_selected_ = false;
 };
 
 }  // namespace fastgmm::detail

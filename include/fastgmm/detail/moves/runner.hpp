@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <initializer_list>
 #include <limits>
 #include <utility>
 
@@ -21,30 +20,29 @@ struct SizeBounds {
 template <class Scalar, int Dim>
 class MoveRunner {
  public:
-  using MoveList = std::initializer_list<Move<Scalar, Dim>*>;
+  /// Lists the points of every component, for a round whose moves need that before they select.
+  const SoftPartition<Scalar, Dim>& begin_round(Objective<Scalar, Dim>& objective,
+                                                Population<Dim>& population) {
+    partition(objective, population, nullptr);
+    return partition_;
+  }
 
-  /// Tries the moves in turn, until one of them changes the population.
-  Changes run(MoveList moves, const SizeBounds& bounds, Objective<Scalar, Dim>& objective,
-              Population<Dim>& population) {
+  /// `is_partitioned` says that `begin_round` was called, and nothing has changed since.
+  Changes run(Move<Scalar, Dim>& move, const SizeBounds& bounds, Objective<Scalar, Dim>& objective,
+              Population<Dim>& population, bool is_partitioned = false) {
     Changes changes;
-    bool is_partitioned = false;
     proposals_.begin_round(population.size());
-    for (Move<Scalar, Dim>* move : moves) {
-      do {
-        proposals_.clear();
-        move->select(population, proposals_);
-        if (proposals_.size() == 0) break;
-        if (!std::exchange(is_partitioned, true)) {
-          // The partition is a pass over all the points, so later selections share it.
-          const bool is_shared = moves.size() > 1 || move->repeats();
-          partition(objective, population, is_shared ? nullptr : proposals_.involved().data());
-        }
-        score(*move, objective, population.gaussians);
-        accept(*move, bounds, population, changes);
-        for (const Ranked& ranked : ranking_) move->record(proposals_[ranked.index], population);
-      } while (move->repeats());
-      if (changes) break;
-    }
+    do {
+      proposals_.clear();
+      move.select(population, proposals_);
+      if (proposals_.size() == 0) break;
+      if (!std::exchange(is_partitioned, true)) {
+        partition(objective, population, move.repeats() ? nullptr : proposals_.involved().data());
+      }
+      score(move, objective, population.gaussians);
+      accept(move, bounds, population, changes);
+      for (const Ranked& ranked : ranking_) move.record(proposals_[ranked.index], population);
+    } while (move.repeats());
     population.remove_dead();
     return changes;
   }
@@ -56,7 +54,6 @@ class MoveRunner {
     proposals_.reserve(proposals, group, capacity.components);
     threads_[0].scratch.reserve(capacity, group);
     ranking_.reserve(proposals);
-    accepted_.reserve(proposals);
   }
 
  private:
@@ -67,7 +64,7 @@ class MoveRunner {
 
   void partition(Objective<Scalar, Dim>& objective, Population<Dim>& population,
                  const bool* wanted) {
-    partition_.compute(objective.em(), population.gaussians, objective.points(), wanted);
+    partition_.compute(objective.em(), population.gaussians, objective.sample(), wanted);
     for (int k = 0; k < population.size(); ++k) {
       population.states[k].log_det = objective.em().log_det(k);
     }
@@ -94,6 +91,9 @@ class MoveRunner {
       scorer.finish();
       ranking_[i] = {-proposals_[i].gain(), static_cast<int>(i)};
     });
+    for (int worker = 0; parallel && worker < workers.threads(); ++worker) {
+      shared_em.work += std::exchange(threads_[worker].em.work, 0);
+    }
     sort(ranking_);
   }
 
@@ -112,14 +112,12 @@ class MoveRunner {
   /// Makes the changes that gain, best first, and adds them to `changes`.
   void accept(const Move<Scalar, Dim>& move, const SizeBounds& bounds, Population<Dim>& population,
               Changes& changes) {
-    accepted_.clear();
     for (const Ranked& ranked : ranking_) {
       Proposal<Dim>& proposal = proposals_[ranked.index];
       proposal.verdict =
           judge(move, proposal, bounds, population.size() - changes.removed, changes.moves);
       if (proposal.verdict != Verdict::accepted) continue;
       changes += population.replace(proposal.replaced, proposal.count, proposal.result);
-      accepted_.push_back(ranked.index);
       proposals_.mark_changed(proposal);
     }
   }
@@ -134,17 +132,13 @@ class MoveRunner {
     const int added = proposal.result.count() - proposal.count;
     const bool fits = (added <= 0 || size + added <= bounds.most) &&
                       (added >= 0 || size + added >= bounds.fewest);
-    const auto conflicts = [&](int i) { return move.conflict(proposals_[i], proposal); };
-    return fits && std::none_of(accepted_.begin(), accepted_.end(), conflicts)
-               ? Verdict::accepted
-               : Verdict::superseded;
+    return fits ? Verdict::accepted : Verdict::superseded;
   }
 
   SoftPartition<Scalar, Dim> partition_;
   Proposals<Dim> proposals_;
   PerWorker<ThreadScratch> threads_;
   Ranking ranking_;
-  Buffer<int> accepted_;
 };
 
 }  // namespace fastgmm::detail

@@ -54,7 +54,11 @@ class ProposalScorer {
       scratch.current[i] = inputs.mixture[proposal.replaced[i]];
     }
     weight_ = total_weight(scratch.current);
+    em.focus_on(scratch.current);
   }
+  ProposalScorer(const ProposalScorer&) = delete;
+  ProposalScorer& operator=(const ProposalScorer&) = delete;
+  ~ProposalScorer() { em_.unfocus(); }
 
   /// Copies of the components that would be replaced. `measure_current` refits them.
   Gaussians<Dim>& current() { return scratch_.current; }
@@ -76,39 +80,44 @@ class ProposalScorer {
   /// Sets the log-likelihood that results are compared with.
   void measure_current(const EmLimits& limits) { baseline_ = fit(current(), limits); }
 
+  /// The same for a proposal of one component, which is first refitted to its listed points, so
+  /// that its children gain nothing merely by fitting those. Returns false if it has none.
+  bool measure_parent() {
+    if (points().size == 0) return false;
+    em_.step(current(), points());
+    measure_current(no_em);
+    return true;
+  }
+
   /// Fits and scores `candidate()`, which becomes the result if its gain is the best so far and is
   /// above `least_gain`.
   void offer(const EmLimits& limits, double least_gain = Proposal<Dim>::no_gain) {
-    const double change = fit(candidate(), limits) - baseline_;
-    const double penalty = penalty_change(candidate());
+    offer_scored(fit(candidate(), limits) - baseline_, least_gain);
+  }
+
+  /// The same for a candidate whose change in the log-likelihood is known.
+  void offer_scored(double change, double least_gain = Proposal<Dim>::no_gain) {
+    const double penalty =
+        inputs_.penalty.change(inputs_.mixture, proposal_.replaced, proposal_.count, candidate());
     if (change - penalty <= std::max(proposal_.gain(), least_gain)) return;
     proposal_.result = candidate();
     proposal_.log_likelihood_change = change;
     proposal_.penalty_change = penalty;
   }
 
-  /// Gives the best result more EM, and scores it again.
-  void refine(const EmLimits& limits) {
+  /// Enough EM to settle whether a proposal gains.
+  EmLimits until_settled() const {
+    return {tuning::convergence::long_steps, tuning::convergence::tolerance * penalty().usual()};
+  }
+
+  /// Gives the best result more EM, and scores it again. One that does not gain yet gets much more,
+  /// as EM leaves a saddle slowly.
+  void refine() {
+    EmLimits limits = until_settled();
+    if (proposal_.gain() > 0) limits.most_steps = tuning::convergence::short_steps;
     candidate() = proposal_.result;
     proposal_.log_likelihood_change = Proposal<Dim>::no_gain;
     offer(limits);
-  }
-
-  /// Scores the empty result, for a proposal of one component: the others take its points as they
-  /// stand, and share its weight. That needs no EM. A loss above `most_loss` is not exact.
-  void offer_removal(double most_loss) {
-    const double total = em_.settings.sample_weight;
-    const double regained = -std::log1p(-weight_);
-    const double lost =
-        inputs_.partition.loss_without(proposal_.replaced[0], (most_loss + regained) * total);
-    proposal_.result.clear();
-    proposal_.log_likelihood_change = regained - lost / total;
-    proposal_.penalty_change = penalty_change(proposal_.result);
-  }
-
-  /// What the penalty would gain if `result` replaced the components.
-  double penalty_change(const Gaussians<Dim>& result) const {
-    return inputs_.penalty.change(inputs_.mixture, proposal_.replaced, proposal_.count, result);
   }
 
   /// Gives the result the weight of the components that it replaces, from which that of their
@@ -116,11 +125,15 @@ class ProposalScorer {
   void finish() {
     Gaussians<Dim>& result = proposal_.result;
     if (total_weight(result) > 0) scale_weights(result, weight_);
-    if (proposal_.count == 1 && result.size() == 2) put_heavier_first(result);
+    if (proposal_.count == 1 && !result.empty()) put_heaviest_first(result);
   }
 
  private:
   double fit(Gaussians<Dim>& gaussians, const EmLimits& limits) {
+    // A tied covariance is tied again only by a step, and scored only by the next.
+    if (em_.settings.shape == Covariance::tied && limits.most_steps < 2) {
+      return em_.run(gaussians, points(), {2}).log_likelihood;
+    }
     if (limits.most_steps == 0) return em_.evaluate(gaussians, points());
     return em_.run(gaussians, points(), limits).log_likelihood;
   }

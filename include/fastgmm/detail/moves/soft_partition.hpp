@@ -16,9 +16,13 @@ template <class Scalar, int Dim>
 class SoftPartition {
  public:
   /// Lists the points of the components marked in `wanted`, or of all if that is null.
-  void compute(Em<Scalar, Dim>& em, Gaussians<Dim>& gaussians, const TileRange<Scalar>& tiles,
+  void compute(Em<Scalar, Dim>& em, Gaussians<Dim>& gaussians, const Sample<Scalar>& sample,
                const bool* wanted) {
-    source_ = tiles;
+    const TileRange<Scalar> tiles = source_ = sample.tiles.range();
+    // The roulette's noise must stay below that of the counts, where a point stands for many.
+    const double observations = sample.count / static_cast<double>(sample.size);
+    least_ = static_cast<Scalar>(usual_least / std::max(observations, 1.0));
+    sample_weight_ = sample.weight;
     simd_ = em.executor.simd;
     ThreadPool& workers = em.executor.workers;
     const bool parallel =
@@ -54,10 +58,11 @@ class SoftPartition {
     return gathered.range();
   }
 
-  /// The log-likelihood, in the sample's units of weight, that the other components would lose on
+  /// The log-likelihood, in nats per point, that the other components would lose on
   /// k's points if they took them as they stand: -Σ weight × ln(1 - responsibility). The sum stops
   /// once it passes `enough`.
   double loss_without(int k, double enough) const {
+    enough *= sample_weight_;
     double loss = 0;
     for_each_run(k, [&](Index tile, const Lane* lanes, const Scalar* weights, int size) {
       for (int i = 0; i < size && loss <= enough; ++i) {
@@ -67,12 +72,20 @@ class SoftPartition {
         loss += alone ? 2 * enough : -weights[i] * std::log(1 - responsibility) / responsibility;
       }
     });
-    return loss;
+    return loss / sample_weight_;
   }
+
+  /// Calls `visit(tile)` for each tile in which component k has listed points.
+  template <class Visit>
+  void for_each_tile(int k, const Visit& visit) const {
+    for_each_run(k, [&](Index tile, const Lane*, const Scalar*, int) { visit(tile); });
+  }
+
+  Index tile_count() const { return source_.size; }
 
   void reserve(const Capacity& capacity) {
     // On average, a point is listed for at most 1 / least components.
-    const auto entries = static_cast<Index>(static_cast<double>(capacity.points) / least);
+    const auto entries = static_cast<Index>(static_cast<double>(capacity.points) / usual_least);
     if (chunks_.empty()) chunks_.emplace_back();
     chunks_[0].reserve_entries(entries);
     chunks_[0].runs.reserve(capacity.tiles() * capacity.components);
@@ -83,7 +96,7 @@ class SoftPartition {
   /// A smaller responsibility is raised to this or dropped, with odds that keep its expected value
   /// (Russian roulette). Plain dropping would trim every tail, and Gaussians would not look
   /// Gaussian.
-  static constexpr auto least = static_cast<Scalar>(tuning::search::least_responsibility);
+  static constexpr double usual_least = 1.0 / 8;
 
   /// One component's points in one tile. Its runs form a list, from the last backward.
   struct Run {
@@ -122,6 +135,7 @@ class SoftPartition {
     constexpr std::uint32_t golden = 0x9E3779B9U;
     // The padding has no weight, and so a scale of 0.
     constexpr Scalar tiny = std::numeric_limits<Scalar>::min();
+    const Scalar least = least_;
     const int size = source_.counts[tile];
     const Scalar* weights = source_.weights(tile);
     const Scalar* scale = posterior.scale();
@@ -158,6 +172,8 @@ class SoftPartition {
   SimdLevel simd_ = SimdLevel::scalar;
   Buffer<Chunk> chunks_;
   int chunk_count_ = 0;
+  double sample_weight_ = 1;
+  Scalar least_ = 0;
 };
 
 }  // namespace fastgmm::detail

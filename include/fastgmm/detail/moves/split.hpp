@@ -5,27 +5,22 @@
 
 #include "fastgmm/detail/moves/birth.hpp"
 #include "fastgmm/detail/paper/split.hpp"
+#include "fastgmm/detail/support/ranking.hpp"
 
 namespace fastgmm::detail {
 
 /// Writes each pair of starting children to `children` in turn, until `succeeds()` returns true.
-/// They lie on the longest axes, as measured in `units`, and the last pair is concentric.
+/// They lie on the longest axis, as measured in `units`, and the last pair is concentric.
 template <int Dim, class Succeeds>
 void for_each_split_start(const Gaussian<Dim>& parent, const double* units,
                           Gaussians<Dim>& children, const Succeeds& succeeds) {
-  const auto succeeds_along = [&](const Vector<double, Dim>& axis, const AxisSplit& split) {
-    split_along(parent, axis, split, children);
-    return succeeds();
-  };
   PrincipalAxes<Dim> axes(parent.covariance, units);
-  for (int i = 0; i < std::min(parent.dim(), tuning::split::axes); ++i) {
-    const Vector<double, Dim>& axis = axes.next(tuning::split::power_iterations);
-    if (succeeds_along(axis, even_split)) return;
-    if (i == 0 && (succeeds_along(axis, low_end_split) || succeeds_along(axis, high_end_split))) {
-      return;
-    }
+  const Vector<double, Dim>& axis = axes.next(PrincipalAxes<Dim>::rough);
+  for (const AxisSplit& split : {even_split, low_end_split, high_end_split}) {
+    split_along(parent, axis, split, children);
+    if (succeeds()) return;
   }
-  split_concentric(parent, tuning::split::core_variance, children);
+  split_concentric(parent, tuning::moves::core_variance, children);
   succeeds();
 }
 
@@ -34,14 +29,13 @@ void for_each_split_start(const Gaussian<Dim>& parent, const double* units,
 /// result.
 template <class Scalar, int Dim>
 void offer_split(SplitRule rule, ProposalScorer<Scalar, Dim>& scorer) {
-  namespace tuned = tuning::split;
-  if (!measure_parent(scorer)) {
+  if (!scorer.measure_parent()) {
     halve(scorer.current()[0], scorer.candidate());
     scorer.offer(no_em);
     return;
   }
   const auto gains_after_short_em = [&] {
-    scorer.offer({tuned::short_steps});
+    scorer.offer({tuning::convergence::short_steps});
     return scorer.proposal().gain() > 0;
   };
   const Gaussian<Dim>& parent = scorer.current()[0];
@@ -52,8 +46,7 @@ void offer_split(SplitRule rule, ProposalScorer<Scalar, Dim>& scorer) {
     split_as_printed(rule, parent, scorer.candidate());
     gains_after_short_em();
   }
-  scorer.refine({scorer.proposal().gain() > 0 ? tuned::gaining_steps : tuned::failing_steps,
-                 tuned::tolerance * scorer.penalty().usual()});
+  scorer.refine();
   if (scorer.proposal().gain() <= 0) offer_birth(scorer);
 }
 

@@ -8,10 +8,11 @@ namespace fastgmm::detail {
 template <class Scalar, int Dim>
 void final_em(SearchState<Scalar, Dim>& state) {
   namespace tuned = tuning::convergence;
-  const double share = state.objective.penalty().is_criterion() ? tuned::final_tolerance
-                                                                : tuned::min_gain_final_tolerance;
-  iterate(state.convergence(), {tuned::final_steps, state.tolerance(share)},
-          [&] { return state.em_step(); });
+  const double share =
+      state.objective.penalty().is_criterion() ? tuned::final_tolerance : tuned::tolerance;
+  Patience patience;
+  iterate(state.convergence(), {state.options.max_iterations, state.tolerance(share)},
+          [&] { return state.em_step() && !state.exhausts(patience); });
 }
 
 }  // namespace fastgmm::detail

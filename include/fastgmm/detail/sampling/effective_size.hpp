@@ -1,114 +1,159 @@
-// Counts duplicated points once. A point that repeats where no rounding explains it was copied or
-// given a large weight. It pulls harder on the fit, but it is still one observation.
+// How many independent observations a weighted sample is worth.
 #pragma once
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <optional>
+#include <limits>
 
 #include "fastgmm/detail/kernel/hash.hpp"
 #include "fastgmm/detail/sampling/sample.hpp"
 #include "fastgmm/detail/search/tuning.hpp"
-#include "fastgmm/detail/simd/select.hpp"
 
 namespace fastgmm::detail {
 
+/// Equal points are joined, and the weight of each place has a variance. The sample is worth
+/// (Σ weight)² / Σ variance, as in quasi-likelihood.
+///
+/// On a grid, that variance shows as the scatter between adjacent cells. For counts it equals the
+/// weight, so they count in full. A place off any grid could as well have been empty, so its
+/// variance is its squared weight, and the result is Kish's effective size. Copies of a point then
+/// pull harder on the fit, but are still one observation.
 template <class Scalar>
 class EffectiveSampleSize {
  public:
-  /// The share of `sample.count` that is independent observations. Returns nothing where equal
-  /// points are separate observations, as in a histogram. `cells` comes from `count_cells`.
-  std::optional<double> independent_share(SimdLevel simd, const Sample<Scalar>& sample,
-                                          double cells) {
-    namespace tuned = tuning::effective_size;
-    if (cells == 0) return std::nullopt;
-    Index thinning = 1;
-    while (sample.size > most_taken * thinning) thinning *= 2;
-    for (join_duplicates(simd, sample, thinning); thinning > 1 && distinct_ < most_taken / 4;) {
-      thinning = std::max<Index>(thinning / 4, 1);
-      join_duplicates(simd, sample, thinning);
+  /// Returns the estimate, or `most` if that is less. `units` has a length for each axis.
+  double estimate(SimdLevel simd, const Sample<Scalar>& sample, const double* units, double most) {
+    join_equal_points(simd, sample);
+    const double lightest_mass = find_point_masses();
+    WeightSums sums;
+    double heaviest = 0;
+    for (const Place& place : places_) {
+      const double weight = place.weight < lightest_mass ? place.weight : 0;
+      sums.add(weight);
+      heaviest = std::max(heaviest, weight);
     }
-    const bool are_categories = distinct_ < tuned::fewest_distinct;
-    const bool coincide_by_chance =
-        distinct_ * static_cast<double>(thinning) >= tuned::most_filled * cells;
-    if (are_categories || coincide_by_chance) return std::nullopt;
-    const double size = kish_size_of_distinct(sample);
-    return size < tuned::clearly_less * sample.count ? size / sample.count : 1;
-  }
+    // No place may count for so many observations that it earns a component alone.
+    const double off_grid = sample.weight / std::max(sums.squares / sums.sum,
+                                                     heaviest / tuning::effective_size::heaviest);
+    // A grid could raise the estimate too little to repay the search for neighbors.
+    if (2 * off_grid > most) return std::min(off_grid, most);
 
-  void reserve() { table_.reserve(table_size(most_taken)); }
+    // Places are probed in proportion to their squared weights.
+    const double probes = tuning::effective_size::fewest;
+    const double stride = sums.squares / probes;
+    double scatter = 0;
+    double passed = stride / 2;
+    for (const Place& place : places_) {
+      if (place.weight < lightest_mass) passed += place.weight * place.weight;
+      if (passed < stride) continue;
+      const double hits = std::floor(passed / stride);
+      passed -= hits * stride;
+      scatter += hits / probes * relative_variance(place, sample.dim(), units);
+    }
+    return off_grid < most * scatter ? off_grid / scatter : most;
+  }
 
  private:
-  /// About this many distinct points are examined.
-  static constexpr Index most_taken = 512;
-
   using Key = typename HashPoints<Scalar>::Key;
 
-  struct Entry {
-    Key key;
+  struct Place {
+    /// Its axes lie `row_stride` apart.
+    const Scalar* point;
     double weight;
+    Key key;
   };
 
-  static std::uint32_t table_size(Index points) {
+  struct Neighbor {
+    const Place* place;
+    double squared_distance;
+  };
+
+  static Index table_size(Index points) {
     Index size = 4;
-    while (size < 4 * std::min(points, most_taken)) size *= 2;
-    return static_cast<std::uint32_t>(size);
+    while (size < 4 * points) size *= 2;
+    return size;
   }
 
-  /// Adds up the weights of equal points in a hash table. It takes one point in `thinning`, chosen
-  /// by its hash, so that copies are taken or left together.
-  void join_duplicates(SimdLevel simd, const Sample<Scalar>& sample, Index thinning) {
-    const std::uint32_t size = table_size(sample.size);
-    table_.assign(size, {0, 0});
-    distinct_ = 0;
-    before_joining_ = {};
+  void join_equal_points(SimdLevel simd, const Sample<Scalar>& sample) {
+    const auto mask = static_cast<Key>(table_size(sample.size) - 1);
+    std::int32_t* table = table_.assign(table_size(sample.size), -1);
+    Place* places = places_.resize(sample.size);
+    std::int32_t count = 0;
     const auto tiles = sample.tiles.range();
-    alignas(64) Scalar taken_share[tile_points];
-    std::fill_n(taken_share, tile_points, 1 / static_cast<Scalar>(thinning));
     for (Index tile = 0; tile < tiles.size; ++tile) {
       alignas(64) Key keys[tile_points];
-      alignas(64) Scalar fractions[tile_points];
-      HashPoints<Scalar> hash{tiles.rows(tile), tiles.dim, tiles.counts[tile], keys, fractions};
+      HashPoints<Scalar> hash{tiles.rows(tile), tiles.dim, tiles.counts[tile], keys};
       dispatch(simd, hash);
-      Lane lanes[tile_points];
-      const int taken = select_greater(simd, taken_share, fractions, hash.count, lanes);
-      for (int i = 0; i < taken && distinct_ + 1 < size; ++i) {
-        const Key key = keys[lanes[i]];
-        auto at = static_cast<std::uint32_t>(key) & (size - 1);
-        while (table_[at].weight > 0 && table_[at].key != key) at = (at + 1) & (size - 1);
-        distinct_ += table_[at].weight == 0 ? 1 : 0;
-        const double weight = tiles.weights(tile)[lanes[i]];
-        table_[at] = {key, table_[at].weight + weight};
-        before_joining_.add(weight);
+      for (int lane = 0; lane < hash.count; ++lane) {
+        Key at = keys[lane] & mask;
+        while (table[at] >= 0 && places[table[at]].key != keys[lane]) at = (at + 1) & mask;
+        if (table[at] < 0) places[table[at] = count++] = {tiles.rows(tile) + lane, 0, keys[lane]};
+        places[table[at]].weight += tiles.weights(tile)[lane];
       }
     }
+    places_.resize(count);
   }
 
-  /// (Σw)² / Σw² over the distinct points. A few point masses, such as missing returns at zero, get
-  /// their own components and say nothing about the rest, so they count as if they were spread out.
-  double kish_size_of_distinct(const Sample<Scalar>& sample) const {
-    double log_sum = 0;
-    for (const Entry& entry : table_) log_sum += entry.weight > 0 ? std::ilogb(entry.weight) : 0;
-    const double least_mass = tuning::effective_size::mass_ratio * std::exp2(log_sum / distinct_);
-    WeightSums all;
-    WeightSums rest;
-    int masses = 0;
-    for (const Entry& entry : table_) {
-      all.add(entry.weight);
-      rest.add(entry.weight < least_mass ? entry.weight : 0);
-      masses += entry.weight < least_mass ? 0 : 1;
+  /// A point mass, such as the missing returns at zero, gets its own component and says nothing
+  /// about the rest. Masses are a minority of places that each have far more variance than all the
+  /// lighter ones together. Returns the weight from which a place is one.
+  double find_point_masses() const {
+    // The places are grouped by the binary exponents of their weights.
+    constexpr int octaves = 128;
+    double squares[octaves] = {};
+    Index counts[octaves] = {};
+    for (const Place& place : places_) {
+      const int octave = std::clamp(binary_exponent(place.weight) + octaves / 2, 0, octaves - 1);
+      squares[octave] += place.weight * place.weight;
+      ++counts[octave];
     }
-    if (masses <= 1 + tuning::effective_size::most_masses * distinct_) {
-      return sample.weight * rest.sum / rest.squares;
+    double lighter_squares = 0;
+    Index lighter = 0;
+    for (int octave = 0; octave < octaves; ++octave) {
+      const double each = squares[octave] / static_cast<double>(std::max<Index>(counts[octave], 1));
+      if (2 * lighter > places_.size() &&
+          each > tuning::effective_size::heaviest * lighter_squares) {
+        return std::ldexp(1.0, octave - octaves / 2);
+      }
+      lighter_squares += squares[octave];
+      lighter += counts[octave];
     }
-    // This ratio does not depend on whether the thinning caught the heaviest points.
-    return sample.kish_size * before_joining_.squares / all.squares;
+    return std::numeric_limits<double>::max();
   }
 
-  Buffer<Entry> table_;
-  std::uint32_t distinct_ = 0;
-  WeightSums before_joining_;
+  /// The variance of a place's weight, over the square of that weight. The place is on a grid if
+  /// it has another opposite its nearest neighbor.
+  double relative_variance(const Place& place, int dim, const double* units) const {
+    const Neighbor before = nearest(place, place, dim, units);
+    if (before.place == nullptr) return 1;
+    const Neighbor after = nearest(place, *before.place, dim, units);
+    const double tolerance = tuning::floor::bin_tolerance;
+    if (after.squared_distance > tolerance * tolerance * before.squared_distance) return 1;
+    // A second difference has no trend, and six times the variance of its terms.
+    const double bend = (before.place->weight + after.place->weight) / place.weight - 2;
+    return bend * bend / 6;
+  }
+
+  /// The place other than `center` that is nearest to the mirror image of `from` in it.
+  Neighbor nearest(const Place& center, const Place& from, int dim, const double* units) const {
+    Neighbor best{nullptr, std::numeric_limits<double>::max()};
+    for (const Place& place : places_) {
+      double squared = 0;
+      for (Index axis = 0; axis < dim && squared < best.squared_distance; ++axis) {
+        const Index at = axis * row_stride;
+        const double gap =
+            (2.0 * center.point[at] - from.point[at] - place.point[at]) / units[axis];
+        squared += gap * gap;
+      }
+      if (squared < best.squared_distance && &place != &center) best = {&place, squared};
+    }
+    return best;
+  }
+
+  /// A hash table of indices into `places_`.
+  Buffer<std::int32_t> table_;
+  Buffer<Place> places_;
 };
 
 }  // namespace fastgmm::detail

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <string>
 
 #include "fastgmm/detail/model/as_source.hpp"
 
@@ -18,6 +20,8 @@ struct Quantization {
   const double* steps = nullptr;
   /// If positive, all axes share a unit, and this many steps across the longest are enough.
   int levels = 0;
+
+  bool is_given() const { return steps != nullptr || levels > 0; }
 };
 
 /// A view: the sources must outlive it.
@@ -27,10 +31,14 @@ struct Input {
   Quantization quantization;
   const PointSource<double>* weights = nullptr;
   double mean_weight = 1;
+  /// The weight of one copy of a point: 1, or the least positive weight if that is less.
+  double unit_weight = 1;
   /// How many independent points the input is worth, or 0 if they are to be counted.
   double effective_count = 0;
   /// If the points are themselves a sample, this many were read to draw it. Otherwise it is 0.
   double drawn_from = 0;
+  /// Changes which points a sample takes.
+  std::uint64_t salt = 0;
 
   explicit Input(const PointSource<Scalar>& source, const Quantization& known = {})
       : points(source), quantization(known) {}
@@ -47,6 +55,7 @@ struct Input {
       for (int i = 0; i < count; ++i) {
         require_at_least("a weight", row[i], 0);
         total += row[i];
+        if (row[i] > 0) unit_weight = std::min(unit_weight, row[i]);
       }
     }
     require_at_least("the sum of the weights", total, 0);
@@ -69,6 +78,18 @@ auto with_input(const Points& points, const Weights& weights, const Use& use) {
   Input<Scalar> input(source);
   input.set_weights(weight_source);
   return use(input);
+}
+
+/// Throws if a matrix has so few columns, and so many rows, that it must hold one point a row.
+inline void require_columns_are_points(Index rows, Index columns) {
+  constexpr Index few = 8;
+  if (columns < 1 || columns > few || rows < std::max(few * columns, 3 * few)) return;
+  const std::string axes = text(static_cast<double>(rows));
+  const std::string points = text(static_cast<double>(columns));
+  throw_invalid_argument(
+      "the matrix is " + axes + " × " + points + ", so its dimension is " + axes +
+      " and its number of points is " + points +
+      ". If each row is a point, pass its transpose(). If each column is, pass a PointView");
 }
 
 /// Says why an input gave an empty sample, of which `skipped` points were not finite.

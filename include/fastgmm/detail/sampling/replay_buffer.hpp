@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "fastgmm/detail/sampling/balanced_points.hpp"
 #include "fastgmm/detail/sampling/input.hpp"
 #include "fastgmm/detail/sampling/sample.hpp"
 #include "fastgmm/detail/search/tuning.hpp"
@@ -15,16 +16,18 @@ class ReplayBuffer {
   void clear() {
     points_.clear();
     weights_.clear();
-    seen_count_ = 0;
+    input_count_ = seen_count_ = 0;
   }
 
   /// Adds a sample's points, weighted so that together they count for `share` of its input.
   void add(const Sample<Scalar>& sample, double share) {
     const auto tiles = sample.tiles.range();
     dim_ = tiles.dim;
+    input_count_ += share * sample.input_count;
     seen_count_ += share * sample.seen_count;
-    const double scale = share * sample.input_count / sample.weight;
-    const double usual = std::min(1.0, sample.input_count / static_cast<double>(sample.size));
+    const double scale = share * sample.input_weight / sample.weight;
+    const double usual =
+        sample.input_weight / std::max(sample.input_count, static_cast<double>(sample.size));
     const double faded = share < 1 ? tuning::sampling::faded_weight * usual : 0;
     for (Index tile = 0; tile < tiles.size; ++tile) {
       for (int lane = 0; lane < tiles.counts[tile]; ++lane) {
@@ -38,6 +41,29 @@ class ReplayBuffer {
     }
   }
 
+  /// Adds about `count` points that have the moments of each Gaussian. They count for `share` of
+  /// that many observations, each of the weight `unit`.
+  template <int Dim>
+  void add(const Gaussians<Dim>& gaussians, Index count, double unit, double share) {
+    dim_ = gaussians[0].dim();
+    // A light component shows that there were enough observations for it.
+    auto observations = static_cast<double>(count);
+    for (const Gaussian<Dim>& gaussian : gaussians) {
+      if (gaussian.weight > 0) observations = std::max(observations, 1 / gaussian.weight);
+    }
+    input_count_ += share * static_cast<double>(count);
+    seen_count_ += share * observations;
+    const Index each = std::max<Index>(count / gaussians.size() / (2 * dim_), 1);
+    std::uint64_t key = 0;
+    for (const Gaussian<Dim>& gaussian : gaussians) {
+      const double weight = share * unit * static_cast<double>(count) * gaussian.weight;
+      for_each_balanced_point(gaussian, each, key, [&](const Vector<double, Dim>& point) {
+        weights_.push_back(weight / static_cast<double>(2 * dim_ * each));
+        for (int axis = 0; axis < dim_; ++axis) points_.push_back(static_cast<Scalar>(point(axis)));
+      });
+    }
+  }
+
   /// Calls `use(input)` with everything that was added.
   template <class Use>
   void with_input(const Use& use) const {
@@ -45,8 +71,10 @@ class ReplayBuffer {
     const auto weights = as_source<double>(PointView(weights_.data(), weights_.size(), 1));
     Input<Scalar> input(points);
     input.set_weights(weights);
-    input.effective_count = input.mean_weight * static_cast<double>(weights_.size());
+    input.effective_count = input_count_;
     input.drawn_from = seen_count_;
+    // The same draws in every update would always drop the same places in the list.
+    input.salt = static_cast<std::uint64_t>(weights_.size()) << 32U ^ bits_of(input_count_);
     use(input);
   }
 
@@ -59,6 +87,7 @@ class ReplayBuffer {
  private:
   Buffer<Scalar> points_;
   Buffer<double> weights_;
+  double input_count_ = 0;
   double seen_count_ = 0;
   int dim_ = 0;
 };

@@ -37,16 +37,19 @@ struct Sample {
   double weight = 0;
   double kish_size = 0;
 
-  /// How many independent observations the whole input is worth.
+  /// The whole input's weight, in the units in which it was given.
+  double input_weight = 0;
+  /// How many observations the whole input is worth at most.
   double input_count = 0;
-  /// The same for the part of the input that was read.
+  /// How many independent observations the part of the input that was read is worth.
   double seen_count = 0;
   /// The same for the sample. This is the N of the criterion.
   double count = 0;
 
-  /// The points that were read and were usable, and those that were not.
-  double usable = 0;
+  /// The points that were read but were not usable.
   Index skipped = 0;
+  /// Whether the input had weights.
+  bool is_weighted = false;
   /// Whether it holds every usable point of the input.
   bool is_complete = false;
   /// Whether each tile is compact in space.

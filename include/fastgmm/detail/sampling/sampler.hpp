@@ -26,7 +26,6 @@ class Sampler {
  public:
   void draw(Executor& executor, const Input<Scalar>& input, const SampleRequest<Scalar>& request,
             Sample<Scalar>& sample) {
-    using tuning::sampling::nearly_all;
     using tuning::sampling::rare_share;
     const Index total = input.points.size();
     const Index size = request.size;
@@ -35,11 +34,11 @@ class Sampler {
     const double usable = size < total ? run_pilot(rule) : 1;
     // Weight may lie anywhere, so weighted points are all read.
     const double wanted = static_cast<double>(std::max(request.candidates, size)) / usable;
-    const bool all = input.weights != nullptr || wanted > nearly_all * static_cast<double>(total);
+    const bool all = input.weights != nullptr || wanted > static_cast<double>(total);
     rule.candidates = all ? total : static_cast<Index>(wanted);
     const double thinning = static_cast<double>(rule.candidates) * usable /
                             static_cast<double>(std::max<Index>(size, 1));
-    if (nearly_all * thinning > 1) {
+    if (thinning > 1) {
       rule.step = thinning / (rule.importance != nullptr ? 1 - rare_share : 1);
       rule.rare_below = pilot_quantile(rare_share / thinning);
     } else {
@@ -158,20 +157,23 @@ class Sampler {
     sample.skipped = totals.skipped;
     sample.weight = totals.kept.sum;
     sample.is_complete = rule.step == 0 && rule.candidates == input.points.size();
+    sample.is_weighted = input.weights != nullptr;
     sample.is_sorted = false;
     if (sample.size == 0) return;
-    // Whole weights act as copies, while weights that sum to 1 still stand for many points.
-    const double counted = std::max(totals.seen.sum * input.mean_weight, totals.seen.kish_size());
     const double seen_share =
         static_cast<double>(rule.candidates) / static_cast<double>(input.points.size());
+    sample.input_weight = totals.seen.sum * input.mean_weight / seen_share;
+    // Smooth weights with long tails are worth any number, but it must not overflow.
+    constexpr double countless = 1e15;
+    const double copies = std::min(sample.input_weight / input.unit_weight, countless);
+    sample.input_count = input.effective_count > 0 ? input.effective_count : copies;
+    const double read = seen_share < 1 ? totals.seen.sum : sample.input_count;
     const bool is_resampled = input.drawn_from > 0;
-    sample.input_count = input.effective_count > 0 ? input.effective_count : counted / seen_share;
-    sample.seen_count = std::min(sample.input_count, is_resampled ? input.drawn_from : counted);
+    sample.seen_count = std::min(sample.input_count, is_resampled ? input.drawn_from : read);
     sample.kish_size = totals.kept.kish_size();
-    sample.usable =
-        is_resampled ? input.drawn_from : static_cast<double>(rule.candidates - totals.skipped);
     const bool is_exact = rule.step == 0 && !is_resampled;
-    sample.count = is_exact ? sample.seen_count : std::min(sample.seen_count, sample.kish_size);
+    sample.count =
+        std::min(sample.seen_count, is_exact ? tuning::sampling::largest_size : sample.kish_size);
   }
 
   PerWorker<StratifiedSampler<Scalar, Dim>> samplers_;

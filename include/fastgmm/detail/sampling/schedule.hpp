@@ -4,10 +4,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "fastgmm/detail/model/parameter_count.hpp"
 #include "fastgmm/detail/search/tuning.hpp"
 #include "fastgmm/detail/support/buffer.hpp"
-#include "fastgmm/learn/options.hpp"
 
 namespace fastgmm::detail {
 
@@ -25,6 +23,7 @@ struct SampleStage {
   bool is_final = false;
 };
 
+/// `parameters` are always those of one component.
 class SampleSchedule {
  public:
   SampleSchedule(const SampleLimits& limits, int max_components)
@@ -33,34 +32,35 @@ class SampleSchedule {
   const SampleLimits& limits() const { return limits_; }
 
   /// For a search that starts from one Gaussian.
-  SampleStage first(int dim) const {
-    const Index size = tuning::sampling::first_components * points_per_component(dim);
+  SampleStage first(int parameters) const {
+    const Index size = tuning::sampling::growth * points_per_component(parameters);
     return of_size(std::min(limits_.size, size));
   }
 
   SampleStage largest() const { return {limits_.size, true}; }
 
   /// For an update of a mixture with this many components.
-  SampleStage batch(int components, int dim) const {
-    return {std::min(limits_.size, sufficient_size(components, dim)), true};
+  SampleStage batch(int components, int parameters) const {
+    return {
+        std::min(limits_.size, tuning::sampling::growth * sufficient_size(components, parameters)),
+        true};
   }
 
   /// The stage after `last`. Once the search has converged, only the final one is left. At the cap
   /// on components, more points would hardly move them.
   SampleStage next(const SampleStage& last, Index sufficient, bool is_capped,
                    bool has_converged) const {
-    const Index most = is_capped
-                           ? std::min(limits_.size, tuning::sampling::capped_ratio * sufficient)
-                           : limits_.size;
+    const Index most = is_capped ? std::min(limits_.size, 2 * sufficient) : limits_.size;
     if (has_converged) return {std::max(last.size, most), true};
     const Index grown = std::min(most, tuning::sampling::growth * last.size);
     return of_size(is_capped ? std::min(grown, sufficient) : grown);
   }
 
   /// The size on which every move of such a mixture can be judged.
-  Index sufficient_size(int components, int dim) const {
-    return std::max<Index>(tuning::sampling::fewest_points,
-                           points_per_component(dim) * std::min(components, max_components_));
+  Index sufficient_size(int components, int parameters) const {
+    return std::max<Index>(
+        tuning::sampling::fewest_points,
+        points_per_component(parameters) * std::min(components, max_components_));
   }
 
   /// The points to read. Without a mixture there are no rare points to look for.
@@ -69,17 +69,17 @@ class SampleSchedule {
     return std::min(limits_.candidates, (has_mixture ? tuning::sampling::growth : 1) * stage.size);
   }
 
-  /// The points to keep, of an input of `total`.
+  /// The points to keep, of an input of `total`. One that is not much larger than the stage is
+  /// taken whole, which saves a round of passes.
   static Index kept(const SampleStage& stage, Index total) {
-    const Index generous = tuning::sampling::whole_input_ratio * stage.size;
+    const Index generous = 2 * stage.size;
     return !stage.is_final && total <= generous ? generous : stage.size;
   }
 
  private:
-  static Index points_per_component(int dim) {
-    const Index parameters = parameter_count(dim, Covariance::full);
+  static Index points_per_component(Index parameters) {
     return std::max<Index>(tuning::sampling::points_per_component,
-                           tuning::sampling::points_per_parameter * parameters);
+                           tuning::sampling::growth * parameters);
   }
 
   SampleStage of_size(Index size) const { return {size, size >= limits_.size}; }

@@ -82,7 +82,8 @@ class StratifiedSampler {
     rule_ = rule;
     passed_ = 0;
     stratum_ = 0;
-    key_ = static_cast<std::uint64_t>(first);
+    has_picked_ = false;
+    key_ = static_cast<std::uint64_t>(first) + rule.input->salt;
     next_ = rule.step * jitter(key_);
     SamplingTotals totals;
     for (; first < last; first += tile_points) {
@@ -130,15 +131,26 @@ class StratifiedSampler {
     return rule_.importance != nullptr && tile_.argmax.log_joint[lane] < rule_.rare_below;
   }
 
+  /// Chromy's sequential method. Each point is kept with a chance of exactly weight / step, so a
+  /// sample of a sample has no bias however often it is drawn again.
   void pick_weighted() {
     for (int i = 0; i < tile_.count; ++i) {
       const Scalar weight = weights()[i];
-      const bool certain = weight >= rule_.step || is_rare(i);
-      picked_[i] = certain ? weight : 0;
-      if (!certain && (passed_ += weight) > next_) {
-        picked_[i] = static_cast<Scalar>(rule_.step);
-        next_stratum();
+      picked_[i] = weight;
+      if (weight >= rule_.step || is_rare(i)) continue;
+      const double before = passed_;
+      passed_ += weight / rule_.step;
+      const double chance = jitter(key_ + stratum_++);
+      bool is_picked = false;
+      if (passed_ < 1) {
+        is_picked = !has_picked_ && chance * (1 - before) < passed_ - before;
+        has_picked_ |= is_picked;
+      } else {
+        passed_ -= 1;
+        is_picked = !has_picked_ || chance * before < passed_;
+        has_picked_ &= is_picked;
       }
+      picked_[i] = is_picked ? static_cast<Scalar>(rule_.step) : 0;
     }
   }
 
@@ -177,6 +189,8 @@ class StratifiedSampler {
   /// The weight that has gone by, and the weight at which the next point is kept.
   double passed_ = 0;
   double next_ = 0;
+  /// Whether the stratum that is passing has its point.
+  bool has_picked_ = false;
   std::uint64_t stratum_ = 0;
   std::uint64_t key_ = 0;
 };

@@ -5,82 +5,154 @@
 
 #include <algorithm>
 
-#include "fastgmm/detail/search/escape.hpp"
+#include "fastgmm/detail/paper/final_em.hpp"
 #include "fastgmm/detail/search/move_rounds.hpp"
 
 namespace fastgmm::detail {
 
-/// How far the search goes on one sample once no split gains.
+/// What a climb tries at a plateau, which is where EM has settled and no split gains.
 enum class Effort {
-  /// It stops there. This is for the small samples at the start of a fit.
+  /// Nothing. This is for the small samples at the start of a fit.
   grow,
-  /// It also merges and removes components. This is for updates, and for fits under `min_gain`.
+  /// Pursuit, merges, and removals that need no EM. This is for updates, and under `min_gain`.
   prune,
-  /// Below `max_components`, it also refits after removals, and perturbs to escape local optima.
-  escape,
+  /// Also removals that refit the neighbors.
+  refit,
+  /// The same without pursuit, and with more patience. This is for after a perturbation.
+  recover,
 };
 
-template <class Scalar, int Dim>
+/// `first_shape` and `regularize` do nothing here. PointSearch gives them their meaning.
+///
+/// Colors do without the pursuit move, so that it costs them no time, also none to compile.
+template <class Scalar, int Dim, bool Pursues = false>
 class GuardedSearch {
  public:
   using State = SearchState<Scalar, Dim>;
 
-  /// Searches on one sample, until no move gains. `tabu_scale` goes to `Population::is_tabu`.
-  void run(State& state, Effort effort, double tabu_scale = 1) {
-    escape_.begin();
-    // A plateau is a place where EM has settled and no split gains.
-    int plateaus = 0;
-    while (state.em_step()) {
-      for (ComponentState& component : state.population.states) ++component.age;
-      if (moves_.try_splits(state, size_limit(state.options, plateaus), tabu_scale)) continue;
-      if (!has_settled(state, effort)) continue;
-      if (effort == Effort::grow || is_cycling(state, effort, ++plateaus)) break;
-      if (!leave_plateau(state, effort, plateaus, tabu_scale)) break;
-    }
-    escape_.end(state);
+  static Covariance first_shape(const Gaussians<Dim>& /*start*/, double /*count*/, int /*dim*/) {
+    return Covariance::full;
   }
 
-  /// Grows on small samples of `input`, and searches fully once the sample suffices for the
-  /// mixture. On the final sample, it searches again only if a split gains there, or nearly does.
-  /// `stage` is that of the objective's present sample.
+  /// Grows on ever larger samples of `input`, and searches fully on the first that suffices for the
+  /// mixture. The final sample then has to show what is rare. `stage` is that of the present one.
   void fit(State& state, const Input<Scalar>& input, SampleStage stage) {
     const SampleSchedule& schedule = state.objective.schedule();
-    // Escapes find small gains, which a user who set `min_gain` does not want.
-    const auto search_fully = [&] {
-      run(state, state.objective.penalty().is_criterion() ? Effort::escape : Effort::prune);
+    const auto is_last = [&] {
+      return stage.is_final || state.objective.sample().is_complete || state.is_interrupted();
     };
-    bool has_searched = false;
-    while (!has_searched) {
-      if (stage.is_final || state.objective.sample().is_complete) return search_fully();
-      run(state, Effort::grow);
-      const Index sufficient =
-          schedule.sufficient_size(state.population.size(), input.points.dim());
-      has_searched = stage.size >= sufficient;
-      if (has_searched) search_fully();
-      stage = schedule.next(stage, sufficient, state.is_capped(), has_searched);
-      resample(state, input, stage);
-      if (state.is_interrupted()) return;
+    const auto sufficient = [&] {
+      return schedule.sufficient_size(state.population.size(),
+                                      state.objective.penalty().parameters());
+    };
+    const auto enlarge = [&](bool has_searched) {
+      stage = schedule.next(stage, sufficient(), state.is_capped(), has_searched);
+      state.objective.resample(input, stage, state.population.gaussians);
+      state.restart_convergence();
+    };
+    gave_up_ = false;
+    while (!is_last()) {
+      climb(state, Effort::grow);
+      if (gave_up_ || stage.size >= sufficient()) break;
+      enlarge(false);
+    }
+    // A histogram can count for far more than its bins, and EM is too slow to judge moves that
+    // finely. So it too is searched as a smaller sample first.
+    const auto modest = static_cast<double>(std::max(state.objective.sample().size, sufficient()));
+    const bool is_heavy = state.objective.sample().count > 2 * modest;
+    if (is_heavy) state.objective.limit_count(modest);
+    search(state, gave_up_);
+    if (is_heavy) {
+      state.objective.limit_count();
+      state.population.clear_tabu();
+      final_em(state);
+    }
+    if (is_last() && !is_heavy) return;
+    if (!is_last()) enlarge(true);
+    if (gave_up_ || state.room() <= 0) {
+      if (state.em_step() && moves_.try_births(state)) climb(state, Effort::prune);
+      return;
     }
     const int splits = state.report().splits;
-    if (state.room() > 0) run(state, Effort::grow);
-    if (state.report().splits > splits || has_near_miss(state)) search_fully();
+    climb(state, Effort::prune);
+    if (state.report().splits > splits) search(state);
   }
+
+  /// Searches fully on the present sample. If growth `gave_up`, it only tries to escape.
+  void search(State& state, bool gave_up = false) {
+    gave_up_ = gave_up;
+    // The costlier steps find small gains, which a user who set `min_gain` does not want.
+    const bool is_thorough = state.objective.penalty().is_criterion();
+    if (!gave_up) climb(state, is_thorough ? Effort::refit : Effort::prune);
+    if (is_thorough) escape(state);
+  }
+
+  void update(State& state) { climb(state, Effort::prune, tuning::online::tabu_scale); }
+
+  static void regularize(State& /*state*/) {}
 
   MoveRounds<Scalar, Dim>& moves() { return moves_; }
 
  private:
-  /// Tries the other moves, and then a perturbation. Returns whether it changed the mixture.
-  bool leave_plateau(State& state, Effort effort, int plateaus, double tabu_scale) {
+  /// Runs EM and makes moves, until none gains or the gains are too slow.
+  void climb(State& state, Effort effort, double tabu_scale = 1) {
+    const bool pursues = Pursues && effort != Effort::recover;
+    Patience patience(effort == Effort::recover ? tuning::convergence::recovery : 1);
+    // Splits in two would blur a grid's rows. So pursuit comes first, for as long as it succeeds.
+    bool pursues_first = pursues && state.population.size() == 1;
+    for (int plateaus = 0; state.em_step();) {
+      for (ComponentState& component : state.population.states) ++component.age;
+      if (state.exhausts(patience)) {
+        gave_up_ |= effort != Effort::recover;
+        if (state.room() >= 0) return;
+        moves_.try_removals(state, false);
+        continue;
+      }
+      if (pursues_first) {
+        if (state.convergence().steps <= state.options.age_threshold) continue;
+        pursues_first = try_pursuit(state, tabu_scale);
+        if (pursues_first) continue;
+      }
+      if (moves_.try_splits(state, size_limit(state.options, plateaus), tabu_scale)) continue;
+      if (!has_settled(state, effort)) continue;
+      if (effort == Effort::grow || is_cycling(state, ++plateaus)) return;
+      if (!(pursues && try_pursuit(state, tabu_scale)) && !leave_plateau(state, effort)) return;
+    }
+  }
+
+  bool try_pursuit([[maybe_unused]] State& state, [[maybe_unused]] double tabu_scale) {
+    if constexpr (Pursues) return moves_.try_pursuit(state, tabu_scale);
+    return false;
+  }
+
+  bool leave_plateau(State& state, Effort effort) {
     if (state.population.size() < state.options.min_components) return moves_.force_growth(state);
-    const auto force_splits = [&](const Ranking& chosen) {
-      return moves_.force_splits(state, chosen);
-    };
-    const bool escapes = effort == Effort::escape && state.room() > 0;
-    const bool is_early = plateaus <= tuning::escape::early_plateaus;
-    return escape_.finish_perturbation(state, force_splits) ||
-           (escapes && is_early && escape_.split_many_rows(state)) ||
-           moves_.try_removals(state, escapes, tabu_scale) ||
-           (escapes && escape_.perturb(state, force_splits));
+    return moves_.try_removals(state, effort != Effort::prune && state.room() > 0);
+  }
+
+  /// Iterated local search: perturbs the best mixture so far, climbs again, and keeps the better.
+  /// The two perturbations alternate until both have failed.
+  void escape(State& state) {
+    const ComplexityPenalty<Dim>& penalty = state.objective.penalty();
+    best_.clear();
+    best_.offer(state.population, state.score());
+    Patience patience(tuning::convergence::recovery);
+    for (int round = 0, failures = 0; failures < 2 && state.room() > 0 && !state.is_interrupted();
+         ++round) {
+      if (patience.is_exhausted(best_.score, state.objective.em().work)) return;
+      const double before = best_.score;
+      if (round % 2 == 0 ? moves_.force_round_parts(state, size_limit(state.options, 0))
+                         : moves_.force_near_misses(state)) {
+        climb(state, Effort::recover);
+        if (state.room() >= 0) best_.offer(state.population, state.score());
+        best_.restore(state.population);
+        state.restart_convergence();
+      }
+      if (gave_up_ && best_.score < before + tuning::convergence::visible_gain) return;
+      gave_up_ = false;
+      failures =
+          best_.score > before + tuning::penalty::promising * penalty.usual() ? 0 : failures + 1;
+    }
   }
 
   /// Until the first plateau, splits may pass `max_components`.
@@ -90,45 +162,25 @@ class GuardedSearch {
   }
 
   /// Whether EM has done enough since the last move.
-  bool has_settled(const State& state, Effort effort) const {
-    namespace tuned = tuning::convergence;
+  static bool has_settled(const State& state, Effort effort) {
     const Convergence& since_move = state.convergence();
     if (since_move.steps <= state.options.age_threshold) return false;
-    const bool is_passing = escape_.is_half_done() || state.room() < 0;
-    const double share = (effort == Effort::escape ? tuned::escape_tolerance : tuned::tolerance) *
-                         std::max(1, state.population.size() / tuned::components_per_tolerance);
-    return effort == Effort::grow ||
-           since_move.steps >= (is_passing ? tuned::passing_steps : tuned::settling_steps) ||
-           since_move.gain < state.tolerance(share);
+    return effort == Effort::grow || since_move.steps >= tuning::convergence::long_steps ||
+           since_move.gain < state.tolerance(tuning::convergence::tolerance);
   }
 
-  /// Whether there have been so many plateaus that moves must be undoing each other.
-  static bool is_cycling(const State& state, Effort effort, int plateaus) {
-    const int size = state.population.size();
-    const int most = effort == Effort::escape ? tuning::search::most_escape_plateaus + size
-                                              : tuning::search::most_plateaus;
-    return plateaus > most + std::max(state.options.min_components - size, 0) && state.room() >= 0;
-  }
-
-  /// Whether a failed split gained a good part of its penalty.
-  static bool has_near_miss(const State& state) {
-    const double least = -tuning::search::near_miss * state.objective.penalty().usual();
-    const auto is_near = [least](const ComponentState& component) {
-      return component.split_gain > least;
-    };
-    const Buffer<ComponentState>& components = state.population.states;
-    return state.room() > 0 && std::any_of(components.begin(), components.end(), is_near);
-  }
-
-  /// A move that failed on the last sample may gain on a larger one.
-  static void resample(State& state, const Input<Scalar>& input, const SampleStage& stage) {
-    state.objective.resample(input, stage, state.population.gaussians);
-    state.restart_convergence();
-    state.population.clear_tabu();
+  /// Whether there have been so many plateaus that moves, which are judged on samples, must be
+  /// undoing each other.
+  static bool is_cycling(const State& state, int plateaus) {
+    const bool is_within_bounds =
+        state.population.size() >= state.options.min_components && state.room() >= 0;
+    return plateaus > tuning::convergence::long_steps && is_within_bounds;
   }
 
   MoveRounds<Scalar, Dim> moves_;
-  LocalOptimumEscape<Scalar, Dim> escape_;
+  BestPopulation<Dim> best_;
+  /// Whether a climb of this fit has run out of patience.
+  bool gave_up_ = false;
 };
 
 }  // namespace fastgmm::detail

@@ -31,7 +31,9 @@ struct LearningResult {
 
 /// The caller owns the population. To change nothing on a throw, it passes a copy, and on success
 /// swaps that in and calls `commit`. The learner keeps its memory from call to call.
-template <class Scalar, int Dim>
+///
+/// `Search` is the default search: GuardedSearch for colors, and PointSearch for other points.
+template <class Scalar, int Dim, class Search = GuardedSearch<Scalar, Dim>>
 class Learner {
  public:
   /// Throws if an option is out of range.
@@ -43,9 +45,13 @@ class Learner {
   LearningResult fit(const Input<Scalar>& input, Population<Dim>& population) {
     begin_call(input);
     const bool is_cold = population.size() == 0;
+    const int dim = input.points.dim();
+    const auto count = static_cast<double>(input.points.size());
+    set_shape(Search::first_shape(population.gaussians, count, dim), population);
     const SampleSchedule& schedule = objective_.schedule();
-    const SampleStage stage =
-        is_cold && is_guarded() ? schedule.first(input.points.dim()) : schedule.largest();
+    const SampleStage stage = is_cold && is_guarded()
+                                  ? schedule.first(parameter_count(dim, objective_.shape()))
+                                  : schedule.largest();
     if (!objective_.begin_fit(input, stage, population.gaussians)) return no_points();
     if (is_cold) objective_.em().fit_one(population.gaussians, objective_.points());
     population.reset_states();
@@ -65,9 +71,12 @@ class Learner {
                         const UpdateRules& rules = {}) {
     if (population.size() == 0) return fit(batch, population);
     begin_call(batch);
+    const bool is_start = population.remembered_count == 0;
+    set_shape(is_start ? Search::first_shape(population.gaussians, 0, 0) : population.shape,
+              population);
     if (!objective_.begin_update(batch, rules.keeps_past, population.gaussians)) return no_points();
     State state(options_, objective_, population);
-    state.set_budget(tuning::online::search_steps);
+    state.set_budget(tuning::convergence::long_steps);
     const bool is_still = change_test_.is_still(state);
     if (rules.mode == UpdateMode::births_only) {
       final_em(state);
@@ -86,11 +95,10 @@ class Learner {
       return {LearningResult::Outcome::held, state.report()};
     }
     if (rules.mode != UpdateMode::births_only) {
-      is_guarded() ? guarded_.run(state, Effort::prune, tuning::online::tabu_scale)
-                   : paper_.run(state);
+      is_guarded() ? guarded_.update(state) : paper_.run(state);
     }
     const bool was_cut_short = state.is_out_of_budget();
-    state.set_budget(tuning::online::final_steps);
+    state.set_budget(tuning::convergence::short_steps);
     return finish(state, was_cut_short);
   }
 
@@ -142,6 +150,14 @@ class Learner {
 
   bool is_guarded() const { return options_.search == SearchMethod::guarded; }
 
+  /// `chosen` applies unless the options name a structure.
+  void set_shape(Covariance chosen, Population<Dim>& population) {
+    population.shape = is_guarded() ? chosen : Covariance::full;
+    if (options_.covariance != Covariance::automatic) population.shape = options_.covariance;
+    population.parameters = 0;
+    objective_.set_shape(population.shape, population.gaussians);
+  }
+
   void begin_call(const Input<Scalar>& input) {
     if (input.points.size() > 0 && !options_.noise.empty()) {
       require_equal("the number of values in noise", options_.noise.size(), input.points.dim());
@@ -163,6 +179,7 @@ class Learner {
     if (options_.final_em) final_em(state);
     if (options_.one_per_cluster) mode_merging_.run(state);
     guarded_.moves().enforce_size(state);
+    if (is_guarded()) guarded_.regularize(state);
 
     Report report = state.report();
     report.skipped = objective_.sample().skipped;
@@ -173,7 +190,7 @@ class Learner {
 
   Options options_;
   Objective<Scalar, Dim> objective_;
-  GuardedSearch<Scalar, Dim> guarded_;
+  Search guarded_;
   PaperSearch<Scalar, Dim> paper_;
   ChangeTest<Scalar, Dim> change_test_;
   ModeMerging<Scalar, Dim> mode_merging_;

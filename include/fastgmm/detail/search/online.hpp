@@ -30,19 +30,12 @@ class ChangeTest {
     if (!state.em_step() || !state.em_step() || state.population.size() != before_.size()) {
       return false;
     }
-    const int parameters = state.population.size() * state.objective.penalty().parameters();
-    const double by_chance =
-        tuning::online::chance_nats * parameters / state.objective.sample().count +
-        state.tolerance(tuning::online::chance_penalties);
+    const double by_chance = state.population.size() * state.objective.penalty().by_chance();
     return state.convergence().gain < by_chance;
   }
 
   /// Undoes those steps, after which no component may have come or gone.
-  void undo(Gaussians<Dim>& gaussians) const {
-    for (int k = 0; k < before_.size(); ++k) {
-      if (before_[k].weight > tuning::online::lightest_held) gaussians[k] = before_[k];
-    }
-  }
+  void undo(Gaussians<Dim>& gaussians) const { gaussians = before_; }
 
   void reserve(const Capacity& capacity) { before_.reserve(capacity.components); }
 

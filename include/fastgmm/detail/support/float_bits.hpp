@@ -30,4 +30,13 @@ FASTGMM_INLINE bool is_finite(T value) {
   return (bits & exponent_mask<T>) != exponent_mask<T>;
 }
 
+inline std::uint64_t bits_of(double value) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+/// The e for which a positive, normal value is from 2^e to 2^(e + 1). It is faster than std::ilogb.
+inline int binary_exponent(double value) { return static_cast<int>(bits_of(value) >> 52U) - 1023; }
+
 }  // namespace fastgmm::detail
