@@ -1,7 +1,9 @@
 // The papers' experiments: known 2-D mixtures and photos, for the presets, the default and every
 // baseline. Usage: bench/run.sh papers [PHOTO...] [OPTION...]
+#include <cmath>
 #include <cstdio>
 #include <functional>
+#include <limits>
 
 #include "bench/support/harness.hpp"
 #include "examples/common/program.hpp"
@@ -28,33 +30,54 @@ struct Arguments {
 };
 
 template <int Dim>
+using Fit = std::function<fastgmm::BaselineFit<float, Dim>(const Eigen::MatrixXf&)>;
+
+template <int Dim>
 struct Method {
   std::string name;
-  std::function<fastgmm::BaselineFit<float, Dim>(const Eigen::MatrixXf&)> fit;
+  /// If there are several, the one that comes closest to the true size, and then density, counts.
+  std::vector<Fit<Dim>> fits;
 };
+
+template <int Dim>
+Fit<Dim> fit_with(const Options& options) {
+  return [options](const Eigen::MatrixXf& points) {
+    fastgmm::FastGMM<float, Dim> gmm(options);
+    const fastgmm::Report report = gmm.fit(points);
+    return fastgmm::BaselineFit<float, Dim>{gmm.mixture(), report};
+  };
+}
+
+/// The authors chose the area rate for each data set. These are 1 / 256 to 256 times the preset's.
+template <int Dim>
+std::vector<Fit<Dim>> at_many_rates(Options options) {
+  const double preset = options.area_rate;
+  std::vector<Fit<Dim>> fits;
+  for (int step = -32; step <= 32; ++step) {
+    options.area_rate = preset * std::exp2(step / 4.0);
+    fits.push_back(fit_with<Dim>(options));
+  }
+  return fits;
+}
 
 template <int Dim>
 std::vector<Method<Dim>> methods(const Arguments& arguments, const Options& defaults) {
   std::vector<Method<Dim>> all;
-  const auto add = [&](const std::string& name, const auto& fit) {
-    if (name.find(arguments.only) != std::string::npos) all.push_back({name, fit});
+  const auto add_best_of = [&](const std::string& name, const std::vector<Fit<Dim>>& fits) {
+    if (name.find(arguments.only) != std::string::npos) all.push_back({name, fits});
   };
-  const auto add_fastgmm = [&](const std::string& name, const Options& options) {
-    add(name, [options](const Eigen::MatrixXf& points) {
-      fastgmm::FastGMM<float, Dim> gmm(options);
-      const fastgmm::Report report = gmm.fit(points);
-      return fastgmm::BaselineFit<float, Dim>{gmm.mixture(), report};
-    });
-  };
-  add_fastgmm("default", defaults);
+  const auto add = [&](const std::string& name, const Fit<Dim>& fit) { add_best_of(name, {fit}); };
+  add("default", fit_with<Dim>(defaults));
   for (auto [name, options] : {std::pair{"paper_segmentation", Options::paper_segmentation()},
                                std::pair{"paper_greedy", Options::paper_greedy()}}) {
     if (arguments.area_rate >= 0) options.area_rate = arguments.area_rate;
     if (arguments.likelihood_rate >= 0) options.likelihood_rate = arguments.likelihood_rate;
+    const auto tuned = at_many_rates<Dim>(options);
     for (const bool final_em : {false, true}) {
       options.final_em = final_em;
-      add_fastgmm(name + std::string(final_em ? " + EM" : ""), options);
+      add(name + std::string(final_em ? " + EM" : ""), fit_with<Dim>(options));
     }
+    add_best_of(name + std::string(", tuned"), tuned);
   }
   for (const auto& [name, criterion] : {std::pair{"AIC sweep", fastgmm::Criterion::aic},
                                         std::pair{"BIC sweep", fastgmm::Criterion::bic},
@@ -82,17 +105,24 @@ void compare_on_mixtures(const Arguments& arguments, int size) {
       const support::Blobs truth = support::random_blobs(random, size, 2, arguments.separation);
       const Eigen::MatrixXd points = support::draw(random, truth, arguments.points).points;
       const Eigen::MatrixXf rounded = points.cast<float>();
-      const examples::Stopwatch stopwatch;
-      const auto [mixture, report] = method.fit(rounded);
-      const double milliseconds = stopwatch.milliseconds();
-      sums += Scores(
-          mixture.size() == size ? 100 : 0, mixture.size(), report.iterations,
-          support::log_densities(support::to_blobs(mixture), points).mean(),
-          normalized_l2_distance(mixture, support::to_mixture<fastgmm::Mixture<float, 2>>(truth)),
-          milliseconds);
+      const auto true_mixture = support::to_mixture<fastgmm::Mixture<float, 2>>(truth);
+      Scores best = Scores::Constant(std::numeric_limits<double>::max());
+      for (const auto& fit : method.fits) {
+        const examples::Stopwatch stopwatch;
+        const auto [mixture, report] = fit(rounded);
+        const double milliseconds = stopwatch.milliseconds();
+        const double distance = normalized_l2_distance(mixture, true_mixture);
+        const double excess = mixture.size() - size;
+        if (std::pair{std::abs(excess), distance} >= std::pair{std::abs(best(1) - size), best(4)})
+          continue;
+        best = Scores(mixture.size() == size ? 100 : 0, mixture.size(), report.iterations,
+                      support::log_densities(support::to_blobs(mixture), points).mean(), distance,
+                      milliseconds);
+      }
+      sums += best;
     }
     sums /= arguments.draws;
-    std::printf("| %2d | %-23s | %3.0f%% | %5.1f | %5.0f | %7.4f | %6.4f | %7.2f |\n", size,
+    std::printf("| %2d | %-25s | %3.0f%% | %5.1f | %5.0f | %7.4f | %6.4f | %7.2f |\n", size,
                 method.name.c_str(), sums(0), sums(1), sums(2), sums(3), sums(4), sums(5));
     std::fflush(stdout);
   }
@@ -135,15 +165,17 @@ cv::Mat compare_on_photo(const Arguments& arguments, const examples::Path& path)
 
   std::vector<cv::Mat> panels = {captioned(photo, "photo")};
   for (const auto& method : methods<3>(arguments, defaults.learner)) {
+    // A photo has no true mixture to tune a rate by.
+    if (method.fits.size() > 1) continue;
     const examples::Stopwatch stopwatch;
-    const auto [mixture, report] = method.fit(sample);
+    const auto [mixture, report] = method.fits[0](sample);
     const double milliseconds = stopwatch.milliseconds();
     fastgmm::ColorModel model{fastgmm::ColorSpace::rgb, mixture, {}, {}};
     for (int k = 0; k < mixture.size(); ++k) model.labels.push_back(static_cast<fastgmm::Label>(k));
     const auto labels = fastgmm::segment(image, model).labels;
     panels.push_back(captioned(fastgmm::to_mat(fastgmm::paint(labels, image)),
                                method.name + ": " + std::to_string(mixture.size())));
-    std::printf("| %s | %-23s | %3d | %5d | %8.4f | %7.2f |\n", path.stem().c_str(),
+    std::printf("| %s | %-25s | %3d | %5d | %8.4f | %7.2f |\n", path.stem().c_str(),
                 method.name.c_str(), mixture.size(), report.iterations,
                 support::log_densities(support::to_blobs(mixture), colors).mean(), milliseconds);
     std::fflush(stdout);
