@@ -117,8 +117,18 @@ class ModeMerging {
     return most;
   }
 
+  /// The largest of n standard normals is about √(2 ln n), and each piece of these two clusters is
+  /// one more chance of a ripple.
+  double largest_ripple(const int* modes) const {
+    int pieces = 0;
+    for (int k = 0; k < nodes_.size(); ++k) {
+      if (nodes_[k].mode == modes[0] || nodes_[k].mode == modes[1]) pieces += pieces_[k];
+    }
+    return std::sqrt(2 * std::log(pieces));
+  }
+
   /// Goes from the highest saddle down. Two clusters that meet are joined, unless each rises above
-  /// the saddle by more than chance. Among the many ripples of a large cluster, chance does more.
+  /// the saddle by more than chance.
   void join_by_persistence(int fewest) {
     int count = nodes_.count();
     for (const Ranked& ranked : ranking_) {
@@ -133,8 +143,9 @@ class ModeMerging {
         levels[i] = end.density.value - (profile.ends[i].value - profile.saddle.value);
       }
       const int size = nodes_[ends[0]].cluster_size + nodes_[ends[1]].cluster_size;
-      const double by_chance = size == 2 && is_told_apart ? tuning::clusters::single_errors
-                                                          : tuning::clusters::cluster_errors;
+      const double by_chance = size == 2 && is_told_apart
+                                   ? tuning::clusters::single_errors
+                                   : tuning::clusters::cluster_errors * largest_ripple(modes);
       if (std::min(significance(modes[0], levels[0]), significance(modes[1], levels[1])) >
           by_chance) {
         continue;

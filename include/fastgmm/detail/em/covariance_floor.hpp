@@ -50,6 +50,13 @@ struct CovarianceFloor {
     widening[axis] = tuning::floor::widening * std::clamp(variance, least_share * most, most);
   }
 
+  /// Rounding keeps a Gaussian from being thinner than some `share` of its `variance`, so on an
+  /// exact plane every split would gain. Once a component meets that limit, it holds for all.
+  void cover_rounding(Index axis, double variance, double share) {
+    const double limit = share * std::min(variance, extent[axis] * extent[axis]);
+    quantization_variance[axis] = std::max(quantization_variance[axis], limit);
+  }
+
   /// The share of the widening for `count` points, if a covariance needs at least `fewest`. It
   /// falls so steeply that a thin surface of many points stays thin.
   static double small_sample_share(double count, double fewest) {

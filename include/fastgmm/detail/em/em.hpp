@@ -59,21 +59,11 @@ class Em {
            !has_correlations(settings.shape);
   }
 
-  /// Until `unfocus`, EM sees only the points of these components, and compares fairly on them:
-  /// - Scalar's rounding limits how thin a Gaussian can be for its width, so on an exact plane
-  ///   every split would gain. The limit of the whole group is added to the floor, and to `group`.
-  /// - A tied covariance also serves the other points. Their scatter is taken to be its present
-  /// value.
-  void focus_on(Gaussians<Dim>& group) {
-    if (!has_correlations(settings.shape)) return;
-    is_focused_ = true;
-    outside_ = group[0];
-    for (int k = 1; k < group.size(); ++k) merge(outside_, group[k], outside_);
-    rounding_ = (4 * thinnest_share<Scalar>)*outside_.covariance.diagonal();
-    for (Gaussian<Dim>& gaussian : group) {
-      for (Index i = 0; i < rounding_.size(); ++i) gaussian.covariance(i, i) += rounding_(i);
-    }
-    if (settings.shape == Covariance::tied) outside_ = group[0];
+  /// Until `unfocus`, EM sees only the points of these components. A tied covariance also serves
+  /// the other points, whose scatter is taken to be its present value.
+  void focus_on(const Gaussians<Dim>& group) {
+    is_focused_ = settings.shape == Covariance::tied;
+    if (is_focused_) outside_ = group[0];
   }
   void unfocus() { is_focused_ = false; }
 
@@ -164,6 +154,9 @@ class Em {
   /// The log-determinant of component k's covariance when it was last packed.
   double log_det(int k) const { return log_dets_[k]; }
 
+  /// Whether it was then too thin for Scalar.
+  bool was_too_thin(int k) const { return were_too_thin_[k]; }
+
   /// How far the last step moved component k's mean, in standard deviations.
   double shift(int k) const { return shifts_[k]; }
 
@@ -182,6 +175,7 @@ class Em {
     packed_.reserve(capacity.components, capacity.dim);
     packer_.reserve(capacity.components);
     log_dets_.reserve(capacity.components);
+    were_too_thin_.reserve(capacity.components);
     shifts_.reserve(capacity.components);
   }
 
@@ -192,12 +186,13 @@ class Em {
                   !has_correlations(settings.shape));
     packed_.cutoff = settings.cutoff;
     log_dets_.resize(gaussians.size());
+    were_too_thin_.assign(gaussians.size(), false);
     for (int k = 0; k < gaussians.size(); ++k) {
       Gaussian<Dim>& gaussian = gaussians[k];
       if (!has_correlations(settings.shape)) constrain(gaussian.covariance);
       if (k == 0 || settings.shape != Covariance::tied ||
           !are_equal(gaussians[k - 1].covariance, gaussian.covariance)) {
-        whitening_.template compute_regularized<Scalar>(gaussian.covariance);
+        were_too_thin_[k] = whitening_.template compute_regularized<Scalar>(gaussian.covariance);
       }
       log_dets_[k] = whitening_.log_determinant();
       packer_.set(k, gaussian.weight, log_peak(gaussian), gaussian.mean, whitening_);
@@ -214,7 +209,7 @@ class Em {
 
   /// What the points outside the focus add under the tied covariance that was last packed.
   double log_likelihood_outside(const double* sums) const {
-    if (!is_focused_ || settings.shape != Covariance::tied) return 0;
+    if (!is_focused_) return 0;
     const double weight = std::max(1 - sums[1] * per_weight(), 0.0);
     return weight * whitening_.mean_log_density(outside_.mean, outside_);
   }
@@ -254,8 +249,7 @@ class Em {
   }
 
   double floor_on(Index axis, const Gaussian<Dim>& gaussian, double share) const {
-    return settings.floor.variance(axis, gaussian.mean(axis), is_flat() ? 0 : share) +
-           (is_focused_ ? rounding_(axis) : 0);
+    return settings.floor.variance(axis, gaussian.mean(axis), is_flat() ? 0 : share);
   }
 
   /// The M step of one component, whose `sums` are about `center`. One that no point reaches stays
@@ -291,9 +285,8 @@ class Em {
   NoiseLimit<Dim> noise_limit_;
   Buffer<double> log_dets_;
   Buffer<double> shifts_;
-  // These three describe the part of the sample that EM is focused on.
+  Buffer<bool> were_too_thin_;
   bool is_focused_ = false;
-  Vector<double, Dim> rounding_;
   Gaussian<Dim> outside_;
 };
 

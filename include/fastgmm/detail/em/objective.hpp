@@ -88,6 +88,12 @@ class Objective {
     spatial_order_.apply(em_.executor.workers, gaussians, sample_);
     em_.settings.components = gaussians.count();
     const double log_likelihood = em_.step(gaussians, points());
+    for (int k = 0; k < gaussians.size(); ++k) {
+      for (int axis = 0; em_.was_too_thin(k) && axis < sample_.dim(); ++axis) {
+        em_.settings.floor.cover_rounding(axis, variance_on(gaussians[k].covariance, axis),
+                                          4 * thinnest_share<Scalar>);
+      }
+    }
     adapt_floor(gaussians);
     return log_likelihood;
   }

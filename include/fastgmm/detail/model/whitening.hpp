@@ -86,8 +86,9 @@ class Whitening {
   }
 
   /// As `compute`, but first widens a covariance too thin to survive rounding to `Scalar`.
+  /// Returns whether it had to.
   template <class Scalar>
-  void compute_regularized(Matrix<double, Dim>& covariance) {
+  bool compute_regularized(Matrix<double, Dim>& covariance) {
     constexpr double thinnest = thinnest_share<Scalar>;
     constexpr double smallest = 1024.0 * std::numeric_limits<Scalar>::min();
     const Index dim = covariance.rows();
@@ -99,7 +100,7 @@ class Whitening {
         // The trace of the inverse correlation matrix bounds 1 / its smallest eigenvalue.
         double trace = 0;
         for (Index i = 0; i < dim; ++i) trace += variance_(i) * precision_(i);
-        if (trace * thinnest <= 1) return;
+        if (trace * thinnest <= 1) return widening > thinnest;
       }
       for (Index i = 0; i < dim; ++i) variance_on(covariance, i) *= 1 + widening;
     }
@@ -109,6 +110,7 @@ class Whitening {
       }
     }
     compute(covariance);
+    return true;
   }
 
   /// W(row, column), for column <= row.

@@ -62,6 +62,11 @@ class GuardedSearch {
     const bool is_heavy = state.objective.sample().count > 2 * modest;
     if (is_heavy) state.objective.limit_count(modest);
     search(state, gave_up_);
+    // An escape may have found so many components that the sample no longer suffices.
+    while (!is_last() && !is_heavy && has_escaped_ && stage.size < sufficient()) {
+      enlarge(false);
+      search(state);
+    }
     if (is_heavy) {
       state.objective.limit_count();
       state.population.clear_tabu();
@@ -74,13 +79,17 @@ class GuardedSearch {
       return;
     }
     const int splits = state.report().splits;
+    if (!state.em_step()) return;
+    const double before = state.score();
     climb(state, Effort::prune);
-    if (state.report().splits > splits) search(state);
+    const bool is_in_vain = gave_up_ && !is_visible(state.score() - before);
+    if (state.report().splits > splits && !is_in_vain) search(state);
   }
 
   /// Searches fully on the present sample. If growth `gave_up`, it only tries to escape.
   void search(State& state, bool gave_up = false) {
     gave_up_ = gave_up;
+    has_escaped_ = false;
     // The costlier steps find small gains, which a user who set `min_gain` does not want.
     const bool is_thorough = state.objective.penalty().is_criterion();
     if (!gave_up) climb(state, is_thorough ? Effort::refit : Effort::prune);
@@ -131,29 +140,34 @@ class GuardedSearch {
   }
 
   /// Iterated local search: perturbs the best mixture so far, climbs again, and keeps the better.
-  /// The two perturbations alternate until both have failed.
+  /// The costly cut into round parts goes on only while it gains visibly.
   void escape(State& state) {
-    const ComplexityPenalty<Dim>& penalty = state.objective.penalty();
     best_.clear();
     best_.offer(state.population, state.score());
     Patience patience(tuning::convergence::recovery);
+    bool cuts = true;
     for (int round = 0, failures = 0; failures < 2 && state.room() > 0 && !state.is_interrupted();
          ++round) {
       if (patience.is_exhausted(best_.score, state.objective.em().work)) return;
       const double before = best_.score;
-      if (round % 2 == 0 ? moves_.force_round_parts(state, size_limit(state.options, 0))
+      if (round % 2 == 0 ? cuts && moves_.force_round_parts(state, size_limit(state.options, 0))
                          : moves_.force_near_misses(state)) {
         climb(state, Effort::recover);
         if (state.room() >= 0) best_.offer(state.population, state.score());
         best_.restore(state.population);
         state.restart_convergence();
       }
-      if (gave_up_ && best_.score < before + tuning::convergence::visible_gain) return;
+      const double gain = best_.score - before;
+      if (gave_up_ && !is_visible(gain)) return;
       gave_up_ = false;
-      failures =
-          best_.score > before + tuning::penalty::promising * penalty.usual() ? 0 : failures + 1;
+      has_escaped_ |= is_visible(gain);
+      if (round % 2 == 0) cuts = is_visible(gain);
+      const bool has_gained = gain > tuning::penalty::promising * state.objective.penalty().usual();
+      failures = has_gained ? 0 : failures + 1;
     }
   }
+
+  static bool is_visible(double gain) { return gain > tuning::convergence::visible_gain; }
 
   /// Until the first plateau, splits may pass `max_components`.
   static int size_limit(const Options& options, int plateaus) {
@@ -181,6 +195,8 @@ class GuardedSearch {
   BestPopulation<Dim> best_;
   /// Whether a climb of this fit has run out of patience.
   bool gave_up_ = false;
+  /// Whether a perturbation of the last search gained visibly.
+  bool has_escaped_ = false;
 };
 
 }  // namespace fastgmm::detail

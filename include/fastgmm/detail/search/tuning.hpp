@@ -76,7 +76,7 @@ inline constexpr double capped_tolerance = 0.1;
 /// point. After a perturbation, EM must first recover, and gets this many times as long.
 inline constexpr double patience = 3e7;
 inline constexpr double visible_gain = 0.03;
-inline constexpr double recovery = 5;
+inline constexpr double recovery = 3;
 }  // namespace convergence
 
 namespace search {
@@ -118,9 +118,9 @@ inline constexpr double reach = 30;
 inline constexpr double bandwidth = 0.2;
 inline constexpr double blur = 2.5;
 /// Two modes stay apart if the dip between them is this many standard errors: few for two
-/// components that the search has told apart, and more among the many ripples of a large cluster.
+/// components that the search has told apart, and otherwise this many times what chance gives.
 inline constexpr double single_errors = 0.7;
-inline constexpr double cluster_errors = 4;
+inline constexpr double cluster_errors = 1.75;
 /// A component that reaches another cluster's peak within this many deviations only holds tails.
 inline constexpr double covering_deviations = 2.5;
 }  // namespace clusters
