@@ -24,7 +24,7 @@ WORK = ROOT / "build" / "ablate"
 RULES = {
     "pursuit": ("search/move_rounds.hpp", "try_pursuit", "false"),
     "births": ("moves/birth.hpp", "offer_birth", ""),
-    "removals": ("moves/remove.hpp", "find_dispensable", ""),
+    "removals": ("moves/remove.hpp", "select", ""),
     "round parts": ("search/move_rounds.hpp", "force_round_parts", "false"),
     "near misses": ("search/move_rounds.hpp", "force_near_misses", "false"),
     "other structures": ("search/point_search.hpp", "try_other_shapes", "false"),

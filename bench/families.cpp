@@ -8,6 +8,9 @@
 #include <functional>
 #include <string>
 
+#include "fastgmm/vision/segment.hpp"
+#include "fastgmm/vision/segmenter.hpp"
+#include "tests/support/canvas.hpp"
 #include "tests/support/finds.hpp"
 
 namespace {
@@ -73,6 +76,26 @@ void add_stream(const Family& family, int batches, int draws) {
   });
 }
 
+/// A small ball of a saturated color lies in a photo, or `enters` a video. It must get its own
+/// label.
+void add_ball(const char* name, bool enters, int draws) {
+  add(std::string("colors/") + name, "right", draws, [enters](Random& random, auto& timed) {
+    support::Canvas frame = support::scene(random.below(300));
+    fastgmm::Segmenter segmenter;
+    if (enters) segmenter.update(frame.view());
+    const int x = between(random, 10, 310);
+    const support::Color color{random.uniform(170, 250), random.uniform(10, 70),
+                               random.uniform(130, 250)};
+    const auto mask = frame.add_disc(x, 100, between(random, 3, 8), color, random.uniform(2, 12));
+    fastgmm::Image<fastgmm::Label> labels;
+    timed([&] {
+      labels =
+          enters ? segmenter.update(frame.view()).labels : fastgmm::segment(frame.view()).labels;
+    });
+    return support::overlap(labels, labels(100, x), mask) > 0.8;
+  });
+}
+
 /// The score is the log-likelihood of new points, in nats each.
 void add_density(const char* name, int dim, int count, int cap, int draws,
                  void (*shape)(Random&, Eigen::Ref<VectorXd>)) {
@@ -126,6 +149,8 @@ int main(int argc, char** argv) {
                                {"rounded", rounded}}) {
     add_stream(family, 40, draws / 5);
   }
+  add_ball("ball", false, draws);
+  add_ball("entering_ball", true, draws);
   add_density("uniform", 2, 200000, 256, draws / 10, uniform);
   add_density("skewed", 3, 200000, 256, draws / 10, skewed);
   add_density("heavy_tailed", 3, 50000, 256, draws / 10, heavy_tailed);

@@ -43,6 +43,20 @@ TEST_CASE("A baseline finds a clear mixture, in any units", "[baselines]") {
                            fit.mixture.predict(points)) == 1);
 }
 
+TEST_CASE("The sweep takes a tied covariance, and Figueiredo-Jain refuses it", "[baselines]") {
+  support::Random random(1);
+  Eigen::MatrixXd points = random.normal(2, 900);
+  for (Index i = 0; i < points.cols(); ++i)
+    points(0, i) += points(1, i) + 12.0 * static_cast<double>(i % 3);
+  SweepOptions options = up_to(6);
+  options.covariance = Covariance::tied;
+  const Fit fit = sweep(points, options);
+  REQUIRE(fit.mixture.size() == 3);
+  CHECK(fit.mixture[2].covariance(0, 1) == Approx(1).margin(0.2));
+  CHECK(fit.mixture.parameter_count() == 11);
+  CHECK_THROWS_WITH(annihilate(points, options), support::names("tied"));
+}
+
 TEST_CASE("A baseline's bits depend on its seed and not on its threads", "[baselines]") {
   const auto method = GENERATE(&sweep, &annihilate);
   support::Random random(2);

@@ -22,11 +22,15 @@ namespace fastgmm {
 /// @param points N points of Dim axes. In a matrix, each is a column.
 /// @param options The sizes, and when a run of EM stops.
 /// @return The best mixture, and a report over all the runs.
-/// @throws std::invalid_argument If the dimension is wrong, no point is usable, or an option is out
-/// of range.
+/// @throws std::invalid_argument If the dimension is wrong, no point is usable, an option is out
+/// of range, or the covariance is tied.
 template <class Scalar, int Dim, class Points>
 BaselineFit<Scalar, Dim> figueiredo_jain(const Points& points,
                                          const BaselineOptions& options = {}) {
+  if (options.covariance == Covariance::tied) {
+    detail::throw_invalid_argument(
+        "figueiredo_jain updates one component at a time, so its covariance cannot be tied");
+  }
   detail::Baseline<Scalar, Dim> baseline(detail::as_source<Scalar>(points), options);
   const int parameters =
       detail::parameter_count(baseline.data.sample.dim(), options.covariance) - 1;

@@ -15,7 +15,7 @@ struct BaselineOptions {
   int min_components = 1;
   /// The largest size that is tried, up to `component_limit`.
   int max_components = 25;
-  /// The structure of every component's covariance.
+  /// The structure of every component's covariance. Here, `automatic` is `full`.
   Covariance covariance = Covariance::full;
   /// The most iterations in each run of EM.
   int max_iterations = 200;

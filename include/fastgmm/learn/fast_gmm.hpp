@@ -32,7 +32,7 @@ class FastGMM {
   explicit FastGMM(const Options& options) : FastGMM(Mixture<Scalar, Dim>(), options) {}
 
   /// Makes a learner with a warm start.
-  /// @param start Every `fit` begins there, and so does the first `update`.
+  /// @param start Every `fit` begins there. The first `update` takes it as the past.
   /// @param options The settings, which are copied.
   /// @throws std::invalid_argument If an option is out of range.
   explicit FastGMM(Mixture<Scalar, Dim> start, const Options& options = {});
@@ -57,8 +57,7 @@ class FastGMM {
   /// @tparam Points Any of the forms of points that the class lists.
   /// @tparam Weights An Eigen vector or a std::vector of numbers.
   /// @param points N points of Dim axes. In a matrix, each is a column.
-  /// @param weights N non-negative numbers. A whole weight
-  /// acts as that many copies of its point.
+  /// @param weights N non-negative numbers. A whole weight acts as that many copies of its point.
   /// @return How the search went. The result is in `mixture()`.
   /// @throws std::invalid_argument As without weights, and if a weight is negative or not finite,
   /// all are zero, or their number is not N.
@@ -68,9 +67,9 @@ class FastGMM {
                                       [this](const auto& input) { return fit_input(input); });
   }
 
-  /// Adapts the mixture to one more batch, in a bounded number of iterations, while earlier batches
-  /// fade by `Options::forgetting`. Without a mixture yet, this is a fit. A batch with no usable
-  /// point changes nothing.
+  /// Adapts the mixture to one more batch, while earlier batches fade by `Options::forgetting`.
+  /// It mostly takes a few iterations, and fits the remembered points afresh once much has changed.
+  /// Without a mixture yet, this is a fit. A batch with no usable point changes nothing.
   /// @tparam Points Any of the forms of points that the class lists.
   /// @param points N points of Dim axes. In a matrix, each is a column.
   /// @return How the search went. Its `stop` is `max_iterations` if the mixture was still changing.
