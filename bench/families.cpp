@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <functional>
+#include <stdexcept>
 #include <string>
 
 #include "fastgmm/vision/segment.hpp"
@@ -48,7 +49,12 @@ void add(const std::string& name, const char* counter, int draws, const Trial& t
 template <class Scalar>
 bool finds(const Case& input, const Timed& timed) {
   support::AnyMixture<Scalar> mixture;
-  timed([&] { mixture = fit<Scalar>(input); });
+  try {
+    timed([&] { mixture = fit<Scalar>(input); });
+  } catch (const std::invalid_argument&) {
+    // No input here is a misuse, so a refusal is a wrong answer.
+    return false;
+  }
   return is_right(mixture, input);
 }
 

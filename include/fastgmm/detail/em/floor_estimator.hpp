@@ -79,7 +79,7 @@ class FloorEstimator {
     const double digits = std::ldexp(own, 16 - binary_exponent(own));
     if (low * high > 0 && digits != std::floor(digits) && (high - low) * longest > 64) return false;
     return std::any_of(magnitudes_.begin(), magnitudes_.end(), [own](double other) {
-      return own < 64 * epsilon * other && 64 * own > epsilon * other;
+      return own < 64 * epsilon * other && 0x1p14 * own > epsilon * other;
     });
   }
 
