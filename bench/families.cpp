@@ -86,13 +86,19 @@ void add_stream(const Family& family, int batches, int draws) {
 /// label.
 void add_ball(const char* name, bool enters, int draws) {
   add(std::string("colors/") + name, "right", draws, [enters](Random& random, auto& timed) {
-    support::Canvas frame = support::scene(random.below(300));
+    // As in a photo, the colors vary more in brightness than in hue.
+    const MatrixXd blocks = 14 * random.normal(3, 1200);
+    support::Canvas frame(320, 240, 2, 1, [&](int column, int row) {
+      const auto block = blocks.col(column / 8 + row / 8 * 40);
+      return support::Color{120 + 2 * block(1) + block(0), 120 + 2 * block(1),
+                            120 + 2 * block(1) + block(2)};
+    });
     fastgmm::Segmenter segmenter;
     if (enters) segmenter.update(frame.view());
     const int x = between(random, 10, 310);
-    const support::Color color{random.uniform(170, 250), random.uniform(10, 70),
-                               random.uniform(130, 250)};
-    const auto mask = frame.add_disc(x, 100, between(random, 3, 8), color, random.uniform(2, 12));
+    const support::Color color{random.uniform(170, 200), random.uniform(70, 90),
+                               random.uniform(150, 200)};
+    const auto mask = frame.add_disc(x, 100, between(random, 4, 6), color, random.uniform(2, 6));
     fastgmm::Image<fastgmm::Label> labels;
     timed([&] {
       labels =

@@ -94,17 +94,12 @@ class ComplexityPenalty {
     return is_isolated(all[k], all, &k, 1) ? lowest_ : usual_;
   }
 
-  /// A heavier component that is isolated gains the usual penalty anyway.
-  bool is_light(const Gaussian<Dim>& gaussian) const {
-    return gaussian.weight * tuning::penalty::light_contrast < usual_;
-  }
-
   /// Whether it is light, and its peak rises well above each of `others` that is not `ignored`.
   bool is_isolated(const Gaussian<Dim>& gaussian, const Gaussians<Dim>& others, const int* ignored,
                    int count) const {
-    if (lowest_ == usual_ || gaussian.weight < lightest_isolated_ || !is_light(gaussian)) {
-      return false;
-    }
+    // A heavier component that is isolated gains the usual penalty anyway.
+    const bool is_light = gaussian.weight * tuning::penalty::contrast < usual_;
+    if (lowest_ == usual_ || gaussian.weight < lightest_isolated_ || !is_light) return false;
     Whitening<Dim> whitening;
     const auto log_joint = [&](const Gaussian<Dim>& other) {
       if (other.weight == 0 || !whitening.factor(other.covariance)) {
@@ -120,9 +115,7 @@ class ComplexityPenalty {
     const double peak = log_joint(blurred);
     for (int k = 0; k < others.size(); ++k) {
       if (std::find(ignored, ignored + count, k) != ignored + count) continue;
-      const double contrast =
-          is_light(others[k]) ? tuning::penalty::light_contrast : tuning::penalty::contrast;
-      if (log_joint(others[k]) > peak - contrast) return false;
+      if (log_joint(others[k]) > peak - tuning::penalty::contrast) return false;
     }
     return true;
   }

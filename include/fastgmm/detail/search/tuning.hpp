@@ -53,10 +53,8 @@ inline constexpr double chance_nats = 0.75;
 inline constexpr double provisional_nats = 2;
 /// In penalties: a rough estimate of a gain, or a perturbation's gain, that is worth following up.
 inline constexpr double promising = 0.2;
-/// A light component is isolated if its peak rises this many nats above every other. A light
-/// neighbor mostly collects outliers, and may come closer.
+/// A light component is isolated if its peak rises this many nats above every other.
 inline constexpr double contrast = 10;
-inline constexpr double light_contrast = 4;
 }  // namespace penalty
 
 namespace convergence {
