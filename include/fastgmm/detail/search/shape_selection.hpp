@@ -46,6 +46,14 @@ class ShapeSelection {
     const bool may_correlate = sample.count > sample.dim() + 1 && is_cheap_to_factor(sample);
     for (const Covariance shape : {Covariance::tied, Covariance::full}) {
       if (shape == first || !may_correlate || state.is_interrupted()) continue;
+      // Diagonal components also model correlations, and may be far too many to start from. If the
+      // points are several for each parameter, a full search from one Gaussian is cheaper.
+      if (shape == Covariance::full &&
+          sample.count > tuning::sampling::growth * parameter_count(sample.dim(), shape)) {
+        state.restart(shape);
+        search_and_offer();
+        if (best_.population.shape == shape) continue;
+      }
       // A richer structure is costly, and is searched only from a start where it wins already.
       const double before = best_.score;
       restore_best(state, shape);
