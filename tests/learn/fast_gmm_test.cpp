@@ -181,6 +181,25 @@ TEST_CASE("A split rule changes only where children start, and not the search", 
   CHECK(fit<double>(support::Random(1).normal(3, 1000), options).size() == 1);
 }
 
+TEST_CASE("Every option works with every covariance, also in many axes", "[learn]") {
+  support::Random random(3);
+  const int dim = GENERATE(2, 9);
+  Eigen::MatrixXd points = random.normal(dim, 90);
+  points.leftCols(40).array() += 20;
+  Options options = GENERATE(Options(), Options::clusters());
+  options.split = GENERATE(SplitRule::guarded, SplitRule::every_axis, SplitRule::principal_axis);
+  options.covariance = GENERATE(Covariance::automatic, Covariance::full, Covariance::tied,
+                                Covariance::diagonal, Covariance::spherical);
+  options.noise.assign(static_cast<std::size_t>(GENERATE(0, 1) * dim), 0.5);
+  CAPTURE(dim, options.one_per_cluster, options.split, options.covariance, options.noise);
+  support::AnyGmm<double> gmm(options);
+  gmm.fit(points);
+  CHECK(gmm.mixture().size() == 2);
+  support::AnyGmm<double> resumed(gmm.mixture(), options);
+  resumed.update(points);
+  CHECK(resumed.mixture().size() == 2);
+}
+
 TEST_CASE("Diagonal and spherical covariances are the likeliest of their kind", "[learn]") {
   support::Random random(6);
   Eigen::MatrixXd points =

@@ -29,7 +29,7 @@ class Objective {
         min_components_(options.min_components) {
     em_.executor = Executor(options.threads);
     em_.settings.shape = options.covariance;
-    em_.settings.allows_columns = options.search == SearchMethod::guarded;
+    em_.settings.allows_columns = options.split == SplitRule::guarded;
     em_.settings.noise = options.noise;
     em_.settings.cutoff = tuning::convergence::responsibility_cutoff;
   }
