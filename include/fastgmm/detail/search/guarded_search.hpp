@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "fastgmm/detail/paper/final_em.hpp"
+#include "fastgmm/detail/em/final_em.hpp"
 #include "fastgmm/detail/search/move_rounds.hpp"
 
 namespace fastgmm::detail {
@@ -143,17 +143,16 @@ class GuardedSearch {
   }
 
   /// Iterated local search: perturbs the best mixture so far, climbs again, and keeps the better.
-  /// The costly cut into round parts goes on only while it gains visibly.
+  /// The two perturbations alternate until both have failed.
   void escape(State& state) {
     best_.clear();
     best_.offer(state.population, state.score());
     Patience patience(tuning::convergence::recovery);
-    bool cuts = true;
     for (int round = 0, failures = 0; failures < 2 && state.room() > 0 && !state.is_interrupted();
          ++round) {
       if (patience.is_exhausted(best_.score, state.objective.em().work)) return;
       const double before = best_.score;
-      if (round % 2 == 0 ? cuts && moves_.force_round_parts(state, size_limit(state.options, 0))
+      if (round % 2 == 0 ? moves_.force_round_parts(state, size_limit(state.options, 0))
                          : moves_.force_near_misses(state)) {
         climb(state, Effort::recover);
         if (state.room() >= 0) best_.offer(state.population, state.score());
@@ -164,7 +163,6 @@ class GuardedSearch {
       if (gave_up_ && !is_visible(gain)) return;
       gave_up_ = false;
       has_escaped_ |= is_visible(gain);
-      if (round % 2 == 0) cuts = is_visible(gain);
       const bool has_gained = gain > tuning::penalty::promising * state.objective.penalty().usual();
       failures = has_gained ? 0 : failures + 1;
     }

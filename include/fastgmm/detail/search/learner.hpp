@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "fastgmm/detail/clusters/mode_merging.hpp"
+#include "fastgmm/detail/em/final_em.hpp"
 #include "fastgmm/detail/em/valid_options.hpp"
-#include "fastgmm/detail/paper/final_em.hpp"
 #include "fastgmm/detail/paper/paper_search.hpp"
 #include "fastgmm/detail/search/guarded_search.hpp"
 #include "fastgmm/detail/search/online.hpp"
