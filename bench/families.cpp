@@ -170,4 +170,5 @@ int main(int argc, char** argv) {
   add_density("sphere", 3, 100000, 100, draws / 10, sphere);
   add_density("box", 3, 100000, 1024, draws / 10, box);
   benchmark::RunSpecifiedBenchmarks();
+  return 0;
 }

@@ -113,8 +113,9 @@ void compare_on_mixtures(const Arguments& arguments, int size) {
         const double milliseconds = stopwatch.milliseconds();
         const double distance = normalized_l2_distance(mixture, true_mixture);
         const double excess = mixture.size() - size;
-        if (std::pair{std::abs(excess), distance} >= std::pair{std::abs(best(1) - size), best(4)})
+        if (std::pair{std::abs(excess), distance} >= std::pair{std::abs(best(1) - size), best(4)}) {
           continue;
+        }
         best = Scores(mixture.size() == size ? 100 : 0, mixture.size(), report.iterations,
                       support::log_densities(support::to_blobs(mixture), points).mean(), distance,
                       milliseconds);

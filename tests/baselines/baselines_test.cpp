@@ -46,8 +46,9 @@ TEST_CASE("A baseline finds a clear mixture, in any units", "[baselines]") {
 TEST_CASE("The sweep takes a tied covariance, and Figueiredo-Jain refuses it", "[baselines]") {
   support::Random random(1);
   Eigen::MatrixXd points = random.normal(2, 900);
-  for (Index i = 0; i < points.cols(); ++i)
+  for (Index i = 0; i < points.cols(); ++i) {
     points(0, i) += points(1, i) + 12.0 * static_cast<double>(i % 3);
+  }
   SweepOptions options = up_to(6);
   options.covariance = Covariance::tied;
   const Fit fit = sweep(points, options);

@@ -96,6 +96,34 @@ TEST_CASE("Exact planes cost float no more components than double", "[families]"
   CHECK(support::fit<float>(points).size() == 3);
 }
 
+TEST_CASE("Many dependent axes add no group in float", "[families]") {
+  support::Random random(GENERATE(1U, 2U, 3U));
+  const Case latent = families::blobs(random, 3, 3, 12, 100);
+  const Case input = families::mapped(random.normal(GENERATE(10, 30), 3), latent);
+  CHECK(families::fit<float>(input).size() == 3);
+}
+
+TEST_CASE("Neither heavy weights nor a tiny one add a group", "[families]") {
+  support::Random random(GENERATE(1U, 2U, 3U));
+  const Case input = families::blobs(random, 3, 2, 12, 300);
+  Eigen::VectorXd weights = Eigen::VectorXd::Constant(900, GENERATE(1, 1e6));
+  weights(0) *= GENERATE(1, 1e-6);
+  support::AnyGmm<double> gmm;
+  gmm.fit(input.points, weights);
+  CHECK(gmm.mixture().size() == 3);
+  gmm.update(families::blobs(random, 1, 2, 0, 900).points.array() + 100, weights);
+  CHECK(gmm.mixture().size() == 4);
+}
+
+TEST_CASE("A start with a constant axis gains no twins in updates", "[families]") {
+  support::Random random(1);
+  Eigen::MatrixXd points = Eigen::MatrixXd::Constant(3, 3600, GENERATE(0, 0.3));
+  points.topRows(2) = families::blobs(random, 3, 2, 12, 1200).points;
+  support::AnyGmm<double> gmm(support::fit<double>(points.leftCols(900)));
+  for (Index first = 900; first < 3600; first += 90) gmm.update(points.middleCols(first, 90));
+  CHECK(gmm.mixture().size() == 3);
+}
+
 TEST_CASE("With few points, the default predicts better than any one structure", "[families]") {
   support::Random random(2);
   constexpr int dim = 20;

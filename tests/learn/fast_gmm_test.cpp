@@ -234,7 +234,7 @@ TEST_CASE("Tied components share the pooled covariance, and count it once", "[le
   }
   for (const auto& component : mixture) CHECK((component.covariance - pooled).norm() < 1e-4);
   const int dim = mixture.dim();
-  CHECK(mixture.parameter_count() == 5 + 6 * dim + dim * (dim + 1) / 2);
+  CHECK(mixture.parameter_count() == 5 + 6 * dim + dim * (dim + 1) / 2.0);
 }
 
 TEST_CASE("A matrix with a few long columns is taken for a mistake", "[learn]") {

@@ -34,6 +34,10 @@ inline double log_uniform(Random& random, double low, double high) {
   return low * std::pow(high / low, random.uniform());
 }
 
+inline int log_between(Random& random, double low, double high) {
+  return static_cast<int>(log_uniform(random, low, high));
+}
+
 inline MatrixXd rotation(Random& random, int dim) {
   MatrixXd axes = random.normal(dim, dim);
   for (int i = 0; i < dim; ++i) {
@@ -112,13 +116,13 @@ inline void append(Case& input, const MatrixXd& more) {
 
 inline Case one_group(Random& random) {
   const int dim = between(random, 1, 12);
-  return blobs(random, 1, dim, 0, static_cast<int>(log_uniform(random, 8, 5000)));
+  return blobs(random, 1, dim, 0, log_between(random, 8, 5000));
 }
 
 inline Case few_groups(Random& random) {
   const int size = between(random, 2, 15);
   const int dim = between(random, 1, 10);
-  return blobs(random, size, dim, 8, static_cast<int>(log_uniform(random, 60, 1000)));
+  return blobs(random, size, dim, 8, log_between(random, 60, 1000));
 }
 
 inline Case few_points(Random& random) {
@@ -258,9 +262,9 @@ inline Case scattered_groups(Random& random) {
 // Few points for their number of axes.
 
 inline Case many_axes(Random& random) {
-  const auto dim = static_cast<int>(log_uniform(random, 12, 200));
+  const int dim = log_between(random, 12, 200);
   const MatrixXd centers = 3 * random.normal(dim, between(random, 1, 16));
-  Case input = around(random, centers, static_cast<int>(log_uniform(random, 20, 300)));
+  Case input = around(random, centers, log_between(random, 20, 300));
   for (auto axis : input.points.rowwise()) axis *= log_uniform(random, 1e-3, 1e3);
   return input;
 }
@@ -290,7 +294,7 @@ inline Case touching_in_many_axes(Random& random) {
 inline Case rounded(Random& random) {
   const int size = between(random, 1, 6);
   const int dim = between(random, 1, 3);
-  Case input = blobs(random, size, dim, 10, static_cast<int>(log_uniform(random, 100, 10000)));
+  Case input = blobs(random, size, dim, 10, log_between(random, 100, 10000));
   const double step = log_uniform(random, 0.02, 0.8);
   input.points = (input.points / step).array().round() * step;
   return input;
@@ -301,7 +305,7 @@ inline Case rounded_and_rotated(Random& random) { return rotated(random, rounded
 inline Case copies(Random& random) {
   const int size = between(random, 2, 5);
   const int dim = between(random, 1, 4);
-  Case input = blobs(random, size, dim, 12, static_cast<int>(log_uniform(random, 15, 300)));
+  Case input = blobs(random, size, dim, 12, log_between(random, 15, 300));
   input.points = input.points.replicate(1, between(random, 2, 50)).eval();
   return input;
 }
@@ -328,7 +332,7 @@ inline Case outliers_and_piles(Random& random) {
 inline Case flat_groups(Random& random) {
   const int dim = between(random, 1, 4);
   const int size = between(random, 1, 5);
-  const Case input = blobs(random, size, dim, 10, static_cast<int>(log_uniform(random, 40, 1000)));
+  const Case input = blobs(random, size, dim, 10, log_between(random, 40, 1000));
   const MatrixXd turn = rotation(random, dim + between(random, 1, 3));
   // Turning there and back leaves rounding residue on the axes that were zero.
   const Case turned = mapped(turn.leftCols(dim), input);
@@ -340,7 +344,7 @@ inline Case flat_groups(Random& random) {
 inline Case weighted(Random& random) {
   Case input = random.below(2) == 0 ? rounded(random) : few_points(random);
   input.weights.resize(input.points.cols());
-  const double scale = log_uniform(random, 1e-4, 1e4);
+  const double scale = log_uniform(random, 1e-4, 1e8);
   for (double& weight : input.weights) weight = scale * random.uniform(0.1, 1);
   return input;
 }
@@ -358,7 +362,7 @@ inline Case histogram(Random& random) {
   const int dim = between(random, 1, 2);
   const int size = between(random, 1, 3);
   const MatrixXd centers = lattice(dim, size, size, random.uniform(3.5, 6)).array() + 8;
-  const Case values = around(random, centers, static_cast<int>(log_uniform(random, 3e3, 1e5)));
+  const Case values = around(random, centers, log_between(random, 3e3, 1e5));
   const double power = std::vector{1e-3, 0.5, 1.0}[static_cast<std::size_t>(random.below(3))];
   const int bins = between(random, 60, dim == 1 ? 400 : 90);
   const double step = (std::pow(26, power) - 1) / bins;
@@ -412,7 +416,7 @@ inline Case odd_clusters(Random& random) {
   const int dim = between(random, 1, 4);
   const int size = between(random, 1, 5);
   const MatrixXd centers = lattice(dim, dim == 1 ? size : 3, size, 16);
-  Case input = around(random, centers, static_cast<int>(log_uniform(random, 300, 5000)));
+  Case input = around(random, centers, log_between(random, 300, 5000));
   const int shape = random.below(3);
   for (Index i = 0; i < input.points.size(); ++i) {
     double offset = random.uniform(-4, 4);
@@ -427,8 +431,8 @@ inline Case arcs(Random& random) {
   const int size = between(random, 1, 4);
   const double spacing = 2 * pi / size;
   const double spread = std::min(random.uniform(0.1, 0.4), spacing / 9);
-  const Case angles = around(random, lattice(1, size, size, spacing / spread),
-                             static_cast<int>(log_uniform(random, 80, 2000)));
+  const Case angles =
+      around(random, lattice(1, size, size, spacing / spread), log_between(random, 80, 2000));
   const Eigen::ArrayXXd angle = angles.points.array() * spread + random.uniform(0, 7);
   Case input = angles;
   input.points = log_uniform(random, 1e-6, 1e-2) * random.normal(2, angle.size());

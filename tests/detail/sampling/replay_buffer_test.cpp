@@ -37,7 +37,8 @@ TEST_CASE("The points that stand for a start have each component's moments", "[s
   support::Random random(1);
   const support::Blobs start = support::random_blobs(random, 3, 4, 50);
   detail::ReplayBuffer<double> replay;
-  replay.add(support::to_gaussians(start), 1000, 1, 1);
+  const support::Search batch(support::points_from(start, 10), start, 0);
+  replay.add(support::to_gaussians(start), 1000, batch.objective.sample(), 1);
   auto mixture = support::to_mixture<Mixture<double, support::any_dim>>(start);
   replay.with_input([&](const detail::Input<double>& input) {
     detail::refine(mixture, input, {1, 0, 0});

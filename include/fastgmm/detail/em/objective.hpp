@@ -65,10 +65,9 @@ class Objective {
       if (past_.size > 0) {
         replay_.add(past_, 1 - forgetting_);
       } else {
-        const double each = sample_.input_weight / sample_.input_count;
         const Index count =
             schedule_.sufficient_size(mixture.count(), parameter_count(sample_.dim(), shape()));
-        replay_.add(mixture, std::min(count, stage.size), each, 1 - forgetting_);
+        replay_.add(mixture, std::min(count, stage.size), sample_, 1 - forgetting_);
       }
       replay_.add(sample_, 1);
       replay_.with_input([&](const Input<Scalar>& both) { draw(both, stage, mixture, nullptr); });
@@ -91,7 +90,7 @@ class Objective {
     for (int k = 0; k < gaussians.size(); ++k) {
       for (int axis = 0; em_.was_too_thin(k) && axis < sample_.dim(); ++axis) {
         em_.settings.floor.cover_rounding(axis, variance_on(gaussians[k].covariance, axis),
-                                          4 * thinnest_share<Scalar>);
+                                          (sample_.dim() + 1) * thinnest_share<Scalar>);
       }
     }
     adapt_floor(gaussians);

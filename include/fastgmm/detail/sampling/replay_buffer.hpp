@@ -24,7 +24,8 @@ class ReplayBuffer {
     const auto tiles = sample.tiles.range();
     dim_ = tiles.dim;
     input_count_ += share * sample.input_count;
-    seen_count_ += share * sample.seen_count;
+    const double most = sample.is_complete ? static_cast<double>(sample.size) : sample.seen_count;
+    seen_count_ += share * std::min(sample.seen_count, most);
     const double scale = share * sample.input_weight / sample.weight;
     const double usual =
         sample.input_weight / std::max(sample.input_count, static_cast<double>(sample.size));
@@ -42,10 +43,13 @@ class ReplayBuffer {
   }
 
   /// Adds about `count` points that have the moments of each Gaussian. They count for `share` of
-  /// that many observations, each of the weight `unit`.
+  /// that many observations, each as heavy as one of `batch`.
   template <int Dim>
-  void add(const Gaussians<Dim>& gaussians, Index count, double unit, double share) {
+  void add(const Gaussians<Dim>& gaussians, Index count, const Sample<Scalar>& batch,
+           double share) {
     dim_ = gaussians[0].dim();
+    const double unit = batch.input_weight / batch.input_count;
+    const Index first = points_.size();
     // A light component shows that there were enough observations for it.
     auto observations = static_cast<double>(count);
     for (const Gaussian<Dim>& gaussian : gaussians) {
@@ -61,6 +65,18 @@ class ReplayBuffer {
         weights_.push_back(weight / static_cast<double>(2 * dim_ * each));
         for (int axis = 0; axis < dim_; ++axis) points_.push_back(static_cast<Scalar>(point(axis)));
       });
+    }
+    // On an axis that is constant, the Gaussians' width is only their floor.
+    for (int axis = 0; axis < dim_; ++axis) {
+      const Scalar value = batch.tiles.range().rows(0)[axis * row_stride];
+      bool is_constant = true;
+      for (const Gaussian<Dim>& gaussian : gaussians) {
+        is_constant = is_constant && static_cast<Scalar>(gaussian.mean(axis)) == value;
+      }
+      batch.tiles.range().for_each_spread(batch.size, [&](Index /*i*/, const Scalar* point) {
+        is_constant = is_constant && point[axis * row_stride] == value;
+      });
+      for (Index i = first + axis; is_constant && i < points_.size(); i += dim_) points_[i] = value;
     }
   }
 

@@ -174,6 +174,10 @@ class Sampler {
     const bool is_exact = rule.step == 0 && !is_resampled;
     sample.count =
         std::min(sample.seen_count, is_exact ? tuning::sampling::largest_size : sample.kish_size);
+    // Heavy weights must not make the points that were left out count for more than one each.
+    if (is_resampled) return;
+    sample.seen_count =
+        std::min(sample.seen_count, std::max(sample.count, static_cast<double>(rule.candidates)));
   }
 
   PerWorker<StratifiedSampler<Scalar, Dim>> samplers_;

@@ -81,8 +81,9 @@ class GuardedSearch {
     const int splits = state.report().splits;
     if (!state.em_step()) return;
     // The gaps that pursuit finds were as plain on the last sample.
-    for (int k = 0; k < state.population.size(); ++k)
+    for (int k = 0; k < state.population.size(); ++k) {
       state.population.make_tabu(k, TabuKind::pursuit);
+    }
     const double before = state.score();
     climb(state, Effort::prune);
     const bool is_in_vain = gave_up_ && !is_visible(state.score() - before);

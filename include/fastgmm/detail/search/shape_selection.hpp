@@ -44,6 +44,11 @@ class ShapeSelection {
     }
     // No more points than axes always lie on a plane, which says nothing about correlations.
     const bool may_correlate = sample.count > sample.dim() + 1 && is_cheap_to_factor(sample);
+    if (may_correlate && first != Covariance::full) {
+      // The widest Gaussian sets the floor on a plane, which must be the same for all that compete.
+      state.restart(Covariance::full);
+      state.refit();
+    }
     for (const Covariance shape : {Covariance::tied, Covariance::full}) {
       if (shape == first || !may_correlate || state.is_interrupted()) continue;
       // Diagonal components also model correlations, and may be far too many to start from. If the
