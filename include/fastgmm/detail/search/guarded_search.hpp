@@ -86,8 +86,7 @@ class GuardedSearch {
     }
     const double before = state.score();
     climb(state, Effort::prune);
-    const bool is_in_vain = gave_up_ && !is_visible(state.score() - before);
-    if (state.report().splits > splits && !is_in_vain) search(state);
+    if (state.report().splits > splits && is_visible(state.score() - before)) search(state);
   }
 
   /// Searches fully on the present sample. If growth `gave_up`, it only tries to escape.
