@@ -86,7 +86,9 @@ class GuardedSearch {
     }
     const double before = state.score();
     climb(state, Effort::prune);
-    if (state.report().splits > splits && is_visible(state.score() - before)) search(state);
+    // One more search is cheap on a histogram's few bins. On many points, it needs a visible gain.
+    const bool may_pay = (is_heavy && !gave_up_) || is_visible(state.score() - before);
+    if (state.report().splits > splits && may_pay) search(state);
   }
 
   /// Searches fully on the present sample. If growth `gave_up`, it only tries to escape.
