@@ -87,7 +87,9 @@ class GuardedSearch {
     const double before = state.score();
     climb(state, Effort::prune);
     // One more search is cheap on a histogram's few bins. On many points, it needs a visible gain.
-    const bool may_pay = (is_heavy && !gave_up_) || is_visible(state.score() - before);
+    const Sample<Scalar>& sample = state.objective.sample();
+    const bool has_few_bins = sample.count > 2 * static_cast<double>(sample.size);
+    const bool may_pay = (has_few_bins && !gave_up_) || is_visible(state.score() - before);
     if (state.report().splits > splits && may_pay) search(state);
   }
 
