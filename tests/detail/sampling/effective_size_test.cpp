@@ -22,6 +22,18 @@ TEST_CASE("Coarsely rounded points that coincide by chance count as separate one
   CHECK(count_of((4 * support::Random(2).normal(2, 5000)).array().round()) > 4000);
 }
 
+TEST_CASE("A limit on the count does not reach the next fit", "[sampling]") {
+  support::Search search(support::Random(1).normal(2, 2000), {support::round_blob(1, 0)}, 0);
+  const double usual = search.objective.penalty().usual();
+  search.objective.limit_count(100);
+  CHECK(search.objective.penalty().usual() > usual);
+  detail::with_input<double>(search.points, [&](const auto& input) {
+    return search.objective.begin_fit(input, search.objective.schedule().largest(),
+                                      search.population.gaussians);
+  });
+  CHECK(search.objective.penalty().usual() == usual);
+}
+
 TEST_CASE("A point mass does not lower the count of the other points", "[sampling]") {
   Eigen::MatrixXd points = support::Random(3).normal(2, 3000);
   points.leftCols(1000).setZero();

@@ -122,7 +122,7 @@ class Objective {
     if (sample_.size > 0 && !floor().extent.empty()) set_penalty();
   }
 
-  /// Until the next call of this, the penalty is that for at most this many observations.
+  /// Until the next call of this or draw, the penalty is that for at most this many observations.
   void limit_count(double most = std::numeric_limits<double>::max()) {
     most_count_ = most;
     set_penalty();
@@ -153,6 +153,8 @@ class Objective {
  private:
   bool draw_input(Input<Scalar> input, const SampleStage& stage, Gaussians<Dim>& mixture) {
     is_final_ = stage.is_final;
+    // A callback may have thrown while the count was limited.
+    most_count_ = std::numeric_limits<double>::max();
     input.effective_count = effective_count_;
     draw(input, stage, mixture, records_indices_ ? &indices_ : nullptr);
     return sample_.size > 0;
