@@ -22,19 +22,20 @@ layers=(
   "detail/search/learner.hpp"
   "learn/"
   "baselines/ detail/baselines/"
-  "vision/ detail/pixels/ detail/video/ detail/regions/"
+  "vision/ detail/pixels/ detail/regions/ detail/objects/ detail/video/"
   "interop/ detail/io/"
   "detail/compiled.hpp"
   "fastgmm.hpp"
 )
 
 # What the order allows, but these entries must not include: "FROM... : TO...".
-vision="vision/ detail/pixels/ detail/video/ detail/regions/"
+vision="vision/ detail/pixels/ detail/regions/ detail/objects/ detail/video/"
 forbidden=(
   "detail/moves/ detail/clusters/ detail/search/ : detail/paper/"
   "$vision : detail/sampling/ detail/em/ detail/paper/ detail/paper/split.hpp detail/moves/"
   "$vision : detail/clusters/ detail/search/ detail/search/tuning.hpp detail/baselines/"
-  "detail/pixels/ detail/regions/ : detail/video/"
+  "detail/pixels/ detail/regions/ : detail/objects/ detail/video/"
+  "detail/objects/ : detail/video/"
   "detail/pixels/ detail/video/ : detail/regions/"
 )
 

@@ -19,7 +19,7 @@ git ls-files -z '*.py' |
 include() { printf '#include "%s"\n' "$@"; }
 
 # The tests are split as in tests/CMakeLists.txt, so that their file-local names do not collide.
-images='^tests/(detail/(imgproc|pixels|video|regions|io)|vision|interop|limits|examples)/'
+images='^tests/(detail/(imgproc|pixels|video|regions|objects|io)|vision|interop|limits|examples)/'
 mapfile -t point_tests < <(git ls-files 'tests/*_test.cpp' | grep -vE "$images")
 mapfile -t image_tests < <(git ls-files 'tests/*_test.cpp' | grep -E "$images")
 include "${point_tests[@]}" tests/support/allocations.cpp >"$work/points.cpp"

@@ -25,12 +25,14 @@
 #include "fastgmm/model/scores.hpp"
 #include "fastgmm/model/transform.hpp"
 #include "fastgmm/vision/connected_components.hpp"
+#include "fastgmm/vision/cut_out.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 #include "fastgmm/vision/drawing.hpp"
 #include "fastgmm/vision/label_probability.hpp"
 #include "fastgmm/vision/regions.hpp"
 #include "fastgmm/vision/segment.hpp"
 #include "fastgmm/vision/segmenter.hpp"
+#include "fastgmm/vision/tracker.hpp"
 
 #ifdef FASTGMM_COMPILED
 #include "fastgmm/detail/compiled.hpp"

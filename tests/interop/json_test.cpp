@@ -84,6 +84,24 @@ TEST_CASE("Files of version 1 load, and are written again as they were", "[json]
   CHECK(difference(load_mixture<float, 3>(saved / "color_model_v1.json"), model.mixture) == 0);
 }
 
+TEST_CASE("A file of version 2 keeps its rivals and its light", "[json]") {
+  const ColorModel model = load_color_model(saved / "color_model_v2.json");
+  REQUIRE(model.rivals.size() == 1);
+  CHECK(model.rivals[0].label == 7);
+  CHECK(model.rivals[0].color.weight == 2);
+  CHECK(model.light.back() == 0.75F);
+  CHECK(serialize(model) == support::contents(saved / "color_model_v2.json"));
+
+  const auto [from, to, cause] = GENERATE(table<const char*, const char*, const char*>({
+      {"\"labels\":[7]", "\"labels\":[3]", "label of a rival is 3"},
+      {"\"weights\":[2.0]", "\"weights\":[-2.0]", "weight of a rival"},
+      {"[[[9.0", "[[[-9.0", "positive definite"},
+      {",0.75],\"rivals", "],\"rivals", "light levels is 191"},
+      {"\"rivals\"", "\"other\"", "\"rivals\" is missing"},
+  }));
+  CHECK_THROWS_WITH(parse_color_model(edited("color_model_v2.json", from, to)), names(cause));
+}
+
 TEST_CASE("An editor's byte-order mark, line ends and notes change nothing", "[json]") {
   const std::string json =
       "\xEF\xBB\xBF" + edited("mixture_v1.json", "{\n", "{\r\n\"note\": {\"robot\": [7]},\r\n");
@@ -113,7 +131,7 @@ constexpr const char* too_large = __FINITE_MATH_ONLY__ ? "\"weights\" is inf" : 
 
 TEST_CASE("A damaged model is refused by name", "[json]") {
   const auto [from, to, cause] = GENERATE(table<const char*, const char*, const char*>({
-      {"\"version\": 1", "\"version\": 2", "version is 2, which is newer"},
+      {"\"version\": 1", "\"version\": 3", "version is 3, which is newer"},
       {"\"version\": 1", "\"version\": 1.5", "whole number"},
       {"fastgmm", "other\\n", "\"format\" is 'other?'"},
       {"\"dimension\": 2", "\"dimension\": 3", "\"means\" has a list of 2, but needs one of 3"},

@@ -96,6 +96,27 @@ inline Canvas scene(int shift = 0, std::uint64_t seed = 1, const Color& gains = 
           }};
 }
 
+using Mask = fastgmm::Image<std::uint8_t>;
+
+inline fastgmm::ImageView as_view(const Mask& mask) {
+  return {mask.data(), static_cast<int>(mask.cols()), static_cast<int>(mask.rows()),
+          fastgmm::PixelFormat::mono8};
+}
+
+/// A mask of a canvas that is 255 in a box.
+inline Mask box_mask(const Canvas& canvas, const fastgmm::Rect& box) {
+  Mask mask = Mask::Zero(canvas.height, canvas.width);
+  mask.block(box.y, box.x, box.height, box.width).setConstant(255);
+  return mask;
+}
+
+/// Adds a pink ring around a cyan center, with the channels scaled by `gains`. Returns its mask.
+inline Mask add_ball(Canvas& frame, int x, int y, int radius, const Color& gains = {1, 1, 1}) {
+  Mask mask = frame.add_disc(x, y, radius, {240 * gains[0], 40 * gains[1], 200 * gains[2]});
+  frame.add_disc(x, y, radius * 7 / 12, {20 * gains[0], 230 * gains[1], 230 * gains[2]});
+  return mask;
+}
+
 template <class Value>
 Eigen::VectorXi flat(const fastgmm::Image<Value>& labels) {
   return Eigen::Map<const Eigen::Matrix<Value, Eigen::Dynamic, 1>>(labels.data(), labels.size())
@@ -110,6 +131,10 @@ double overlap(const fastgmm::Image<Value>& labels, Value label,
   const auto inside = mask.array() != 0;
   return static_cast<double>((marked && inside).count()) /
          static_cast<double>((marked || inside).count());
+}
+
+inline double overlap(const Mask& found, const Mask& mask) {
+  return overlap<std::uint8_t>(found, 255, mask);
 }
 
 }  // namespace support

@@ -4,6 +4,7 @@ class Segmenter;
 }
 
 #include "fastgmm/vision/segmenter.hpp"
+#include "fastgmm/vision/label_statistics.hpp"
 #include "fastgmm/vision/segment.hpp"
 
 #include "tests/support/allocations.hpp"
@@ -13,29 +14,15 @@ class Segmenter;
 namespace segmenter_test {
 
 using namespace fastgmm;
+using support::add_ball;
+using support::as_view;
 using support::Canvas;
 using support::scene;
 
 constexpr support::Color pink{240, 40, 200};
-constexpr support::Color cyan{20, 230, 230};
 
 double share_equal(const Image<Label>& a, const Image<Label>& b) {
   return (a.array() == b.array()).cast<double>().mean();
-}
-
-ImageView as_view(const Image<std::uint8_t>& mask) {
-  return {mask.data(), static_cast<int>(mask.cols()), static_cast<int>(mask.rows()),
-          PixelFormat::mono8};
-}
-
-/// A pink ring around a cyan center.
-Image<std::uint8_t> add_ball(Canvas& frame, int x, const support::Color& gains = {1, 1, 1}) {
-  const auto lit = [&](const support::Color& c) {
-    return support::Color{c[0] * gains[0], c[1] * gains[1], c[2] * gains[2]};
-  };
-  auto mask = frame.add_disc(x, 100, 12, lit(pink));
-  frame.add_disc(x, 100, 7, lit(cyan));
-  return mask;
 }
 
 TEST_CASE("A still scene keeps its classes under sensor noise", "[video]") {
@@ -67,7 +54,7 @@ TEST_CASE("Replaying a clip does not add classes", "[video]") {
     for (int i = 0; i < 24; ++i) {
       Canvas frame = i < 16 ? scene(6 * i, static_cast<std::uint64_t>(i))
                             : support::stripes(11, 3, 200, 150, static_cast<std::uint64_t>(i));
-      add_ball(frame, 20 + 6 * i);
+      add_ball(frame, 20 + 6 * i, 100, 12);
       classes += segmenter.update(frame.view()).model.mixture.size();
     }
     return classes;
@@ -97,20 +84,20 @@ TEST_CASE("Labels outlast a step in the light, taught ones too while away", "[vi
   CAPTURE(options.color_space, gains[0]);
   Segmenter segmenter(options);
   Canvas shown = scene();
-  const auto mask = add_ball(shown, 50);
+  const auto mask = add_ball(shown, 50, 100, 12);
   const Label ball = segmenter.teach(shown.view(), as_view(mask));
   segmenter.update(scene().view());
   const Image<Label> before = segmenter.update(scene().view()).labels;
   CHECK(share_equal(segmenter.update(scene(0, 1, gains).view()).labels, before) > 0.95);
   shown = scene(0, 1, gains);
-  const auto back = add_ball(shown, 200, gains);
+  const auto back = add_ball(shown, 200, 100, 12, gains);
   CHECK(support::overlap(segmenter.update(shown.view()).labels, ball, back) > 0.9);
 }
 
 TEST_CASE("A taught label marks its object, and nothing while that is away", "[video]") {
   Segmenter segmenter;
   Canvas frame = scene();
-  auto mask = add_ball(frame, 50);
+  auto mask = add_ball(frame, 50, 100, 12);
   segmenter.update(frame.view());
   // A loose rectangle, more than half background.
   if (GENERATE(false, true)) mask.block(82, 32, 37, 37).setConstant(1);
@@ -118,7 +105,7 @@ TEST_CASE("A taught label marks its object, and nothing while that is away", "[v
   for (int i = 0; i < 30; ++i) {
     frame = scene(3 * i, static_cast<std::uint64_t>(i));
     if (i < 10 || i >= 20) {
-      mask = add_ball(frame, 50 + 7 * i);
+      mask = add_ball(frame, 50 + 7 * i, 100, 12);
       CHECK(support::overlap(segmenter.update(frame.view()).labels, ball, mask) > 0.97);
     } else {
       CHECK((segmenter.update(frame.view()).labels.array() == ball).count() == 0);
@@ -147,7 +134,7 @@ TEST_CASE("A part of a class can be taught, whenever the Segmenter is frozen", "
   const Label taught = segmenter.teach(frame.view(), as_view(mask));
   segmenter.freeze();
   CHECK((segmenter.update(frame.view()).labels.block(20, 20, 12, 12).array() == taught).count() >
-        135);
+        125);
 }
 
 TEST_CASE("A frozen Segmenter labels with its model, and a reset one starts anew", "[video]") {
@@ -162,6 +149,21 @@ TEST_CASE("A frozen Segmenter labels with its model, and a reset one starts anew
   CHECK(labels.size() == 3);
   CHECK(std::find_first_of(labels.begin(), labels.end(), model.labels.begin(),
                            model.labels.end()) == labels.end());
+}
+
+TEST_CASE("After a cut, a label that goes on still means its color", "[video]") {
+  Segmenter segmenter;
+  const Canvas before = scene();
+  const auto old = label_statistics(segmenter.update(before.view()).labels, before.view());
+  const Canvas after = support::stripes(7, 2, 320, 240);
+  for (int i = 0; i < 2; ++i) segmenter.update(after.view());
+  const auto now = label_statistics(segmenter.update(after.view()).labels, after.view());
+  Index misled = 0;
+  for (std::size_t label = 0; label < std::min(old.size(), now.size()); ++label) {
+    const bool jumped = (now[label].mean_color - old[label].mean_color).norm() > 40;
+    if (old[label].area > 0 && jumped) misled += now[label].area;
+  }
+  CHECK(misled == 0);
 }
 
 TEST_CASE("A change of frame size or depth keeps the labels", "[video]") {
@@ -208,10 +210,10 @@ TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
   for (int i = 0; i < 40; ++i) {
     frames.push_back(i % 10 < 6 ? scene(20 * i, 1, {1, i % 3 == 0 ? 0.7 : 1, 1})
                                 : support::stripes(1 + i * 2 / 3, 3, 320, 240));
-    if (i % 4 == 0) add_ball(frames.back(), 20 + 6 * i);
+    if (i % 4 == 0) add_ball(frames.back(), 20 + 6 * i, 100, 12);
   }
   SegmentOptions options;
-  const std::string variant = GENERATE("default", "lab", "past", "clusters");
+  const std::string variant = GENERATE("default", "lab", "past", "clusters", "taught");
   CAPTURE(variant);
   if (variant == "lab") options.color_space = ColorSpace::lab;
   if (variant == "clusters") options.learner = Options::clusters();
@@ -223,6 +225,11 @@ TEST_CASE("A warm Segmenter allocates nothing, whatever it sees", "[video]") {
   const Segmenter original(options);
   Segmenter segmenter = original;
   const Canvas blank(320, 240);
+  if (variant == "taught") {
+    // A part of a surface has rivals, and the ball has none.
+    segmenter.teach(frames[0].view(), as_view(support::box_mask(blank, {30, 30, 40, 40})));
+    segmenter.teach(frames[0].view(), as_view(support::box_mask(blank, {5, 85, 30, 30})));
+  }
   segmenter.update(blank.view());
   segmenter.update(blank.view());
   const long before = support::allocations();

@@ -9,7 +9,8 @@
 namespace fastgmm {
 
 /// Computes the probability that each pixel has a label, which is the sum of the responsibilities
-/// of that label's components. No limit on the distance from a class applies.
+/// of that label's components. No limit on the distance from a class applies. A taught
+/// label's rivals count against it as components would.
 /// @param image The pixels, in any format.
 /// @param model A model from segment() or from a Segmenter.
 /// @param label The label to ask about. If no component has it, the result is all zero.

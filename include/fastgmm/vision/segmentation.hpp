@@ -40,6 +40,14 @@ struct SegmentOptions {
   double max_distance = 0;
 };
 
+/// A color of the scene that is near those of a taught label, but is not the object.
+struct Rival {
+  /// The taught label. It marks no pixel at which this color is likelier than its own.
+  Label label = no_label;
+  /// The color's Gaussian, whose weight is on the scale of the model's mixture.
+  Component<float, 3> color;
+};
+
 /// Color classes that can label an image, be saved, and start a Segmenter.
 struct ColorModel {
   /// The space of the mixture's three axes.
@@ -53,6 +61,11 @@ struct ColorModel {
   /// Full scale in the mixture's units: 255, 65535 or 1. An RGB image of another bit depth is
   /// scaled to match. At 0, every image is taken as it is.
   float white = 0;
+  /// The colors that keep the taught labels off the rest of the scene.
+  std::vector<Rival> rivals{};
+  /// Quantiles of R, G and B in the scene that was last taught, under the present light. From them,
+  /// a Segmenter that resumes tells how the light has changed. It is empty if nothing was taught.
+  std::vector<float> light{};
 };
 
 /// An image divided into color classes.

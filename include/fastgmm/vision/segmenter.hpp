@@ -50,18 +50,33 @@ class Segmenter {
   /// allocates nothing, on one thread, with up to 48 classes and frames of one size.
   /// @param frame The pixels. Its size and format may change from call to call.
   /// @return The labels and the model. They live in the Segmenter, and hold until the next call of
-  /// `update`, `teach`, `forget` or `reset`.
+  /// a member that is not const.
   FASTGMM_API const Segmentation& update(const ImageView& frame);
 
-  /// Learns the colors of an object, up to eight of them. The other classes adapt to make room,
-  /// also while frozen.
+  /// Learns the colors of an object, against those of the rest of the frame. The other classes
+  /// adapt to make room, also while frozen.
   /// @param frame A frame that shows the object.
-  /// @param mask A mono8 image of the frame's size, not zero on the object. It may include some
-  /// background.
-  /// @return A new label. From the next `update`, it marks those colors wherever they are.
+  /// @param mask A mono8 image of the frame's size, not zero on the object. It may be loose, or a
+  /// box.
+  /// @return A new label. From the next `update`, it marks the colors that are likelier on the
+  /// object than elsewhere, wherever they are.
   /// @throws std::invalid_argument If the mask has another size or format, or marks no usable
   /// pixel, or if the taught colors and `max_components` would together pass `component_limit`.
   FASTGMM_API Label teach(const ImageView& frame, const ImageView& mask);
+
+  /// Adds another view of an object to its label, such as its other side, or the object in shadow.
+  /// @param frame A frame that shows the object.
+  /// @param mask A mono8 image of the frame's size, not zero on the object.
+  /// @param label A label that `teach` returned.
+  /// @throws std::invalid_argument Where the first `teach` does, and if it is not such a label.
+  FASTGMM_API void teach(const ImageView& frame, const ImageView& mask, Label label);
+
+  /// Takes the colors of some pixels away from a taught label.
+  /// @param frame A frame in which the label marks what it should not.
+  /// @param mask A mono8 image of the frame's size, not zero at pixels that are not the object.
+  /// @param label A label that `teach` returned.
+  /// @throws std::invalid_argument Where `teach` does, and if it is not such a label.
+  FASTGMM_API void exclude(const ImageView& frame, const ImageView& mask, Label label);
 
   /// Drops a taught label and its colors.
   /// @param label A label that `teach` returned.
@@ -80,7 +95,7 @@ class Segmenter {
   FASTGMM_API void reset();
 
   /// The present classes, for saving or for `segment`.
-  /// @return A reference whose value changes with `update`, `teach`, `forget` and `reset`.
+  /// @return A reference whose value changes with each call that learns or forgets.
   FASTGMM_API const ColorModel& model() const;
 
  private:

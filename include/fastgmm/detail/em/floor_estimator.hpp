@@ -51,6 +51,9 @@ class FloorEstimator {
     few_gaps_.reserve(capacity.dim);
     sorted_.reserve(tuning::floor::points);
     gaps_.reserve(tuning::floor::points);
+    for (Buffer<double>* axes : {&floor.quantization_variance, &floor.extent, &floor.widening}) {
+      axes->reserve(capacity.dim);
+    }
     floor.flat_widening.reserve(Index{capacity.dim} * capacity.dim);
     floor.uneven_bins.reserve(Index{tuning::floor::points} * capacity.dim);
   }

@@ -56,15 +56,19 @@ struct BlurPass {
   }
 };
 
-/// `from` must be extended, and `to` another plane of its size. `sigma` is in cells.
+/// `from` must be extended, and `to` another plane. `sigma` is in cells.
 inline void blur(SimdLevel simd, const Plane& from, float sigma, Plane& to) {
   // The taps beyond this many sigmas hold about 1% of the weight.
   constexpr float truncation = 2.5F;
   const int radius =
       std::clamp(static_cast<int>(std::lround(truncation * sigma)), 1, BlurPass::max_radius);
-  Buffer<float> line;
-  line.assign(from.stride() + 2 * BlurPass::max_radius, 0);
-  BlurPass pass{from, to, radius, {}, line.data() + BlurPass::max_radius};
+  // Only a very wide plane needs memory from the heap.
+  alignas(64) float short_line[512] = {};
+  Buffer<float> long_line;
+  const Index length = from.stride() + 2 * BlurPass::max_radius;
+  float* line = length <= Index{std::size(short_line)} ? short_line : long_line.assign(length, 0);
+  to.resize_like(from);
+  BlurPass pass{from, to, radius, {}, line + BlurPass::max_radius};
   float total = -1;
   for (std::size_t i = 0; i <= static_cast<std::size_t>(radius); ++i) {
     pass.taps[i] = std::exp(-static_cast<float>(i * i) / (2 * sigma * sigma));
@@ -76,7 +80,7 @@ inline void blur(SimdLevel simd, const Plane& from, float sigma, Plane& to) {
 }
 
 inline Plane blurred(SimdLevel simd, const Plane& from, float sigma) {
-  Plane result(from.width(), from.height());
+  Plane result;
   blur(simd, from, sigma, result);
   return result;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fastgmm/detail/simd/dispatch.hpp"
 #include "fastgmm/detail/simd/tile_shape.hpp"
@@ -15,21 +16,84 @@ namespace fastgmm::detail {
 class Plane {
  public:
   Plane() = default;
-  Plane(int width, int height)
-      : width_(width), height_(height), stride_(padded(width + 2)), origin_(stride_ + lane_group) {
+  Plane(int width, int height) { resize(width, height); }
+
+  /// Sets aside memory for `room` values, so that a plane whose size varies need not allocate
+  /// again.
+  void reserve(Index room) {
+    room_ = std::max(room_, room);
+    values_.reserve(room_);
+  }
+
+  /// Keeps the values only if the size stays.
+  void resize(int width, int height) {
+    if (width == width_ && height == height_) return;
+    width_ = width;
+    height_ = height;
+    stride_ = padded(width + 2);
+    origin_ = stride_ + lane_group;
     values_.resize(2 * origin_ + height * stride_);
     std::fill(values_.begin(), row(0), 0.0F);
     std::fill(row(height), values_.end(), 0.0F);
   }
+  /// Takes the other's size, and at least its room.
+  void resize_like(const Plane& other) {
+    reserve(other.room_);
+    resize(other.width_, other.height_);
+  }
+
+  /// The room that any plane needs which has up to this many cells, and no longer side.
+  static constexpr Index room_for(Index cells, Index side) {
+    return cells + (side + 2) * (lane_group + 2) + 2 * (side + lane_group);
+  }
 
   int width() const { return width_; }
   int height() const { return height_; }
+  Index room() const { return room_; }
   Index stride() const { return stride_; }
   Index offset(int x, int y) const { return y * stride_ + x; }
   float* row(int y) { return values_.data() + origin_ + y * stride_; }
   const float* row(int y) const { return values_.data() + origin_ + y * stride_; }
   float& operator[](Index offset) { return row(0)[offset]; }
   float operator[](Index offset) const { return row(0)[offset]; }
+
+  /// Sets every cell, and the margin.
+  void fill(float value) { std::fill(values_.begin(), values_.end(), value); }
+
+  /// Calls `visit(offset)` for every cell, in raster order.
+  template <class Visit>
+  void for_each_cell(const Visit& visit) const {
+    for (int y = 0; y < height_; ++y) {
+      for (Index i = offset(0, y), end = i + width_; i < end; ++i) visit(i);
+    }
+  }
+
+  /// The mean over the cells.
+  float mean() const {
+    // Sums by column are independent, and so vectorize.
+    float sums[lane_group] = {};
+    const int whole = width_ / lane_group * lane_group;
+    for (int y = 0; y < height_; ++y) {
+      for (int x = 0; x < whole; x += lane_group) {
+        for (int i = 0; i < lane_group; ++i) sums[i] += row(y)[x + i];
+      }
+      for (int x = whole; x < width_; ++x) sums[x - whole] += row(y)[x];
+    }
+    return std::accumulate(sums, sums + lane_group, 0.0F) / static_cast<float>(width_ * height_);
+  }
+
+  /// The mean over the cells for which `passes(offset)` holds, or 0 if there are none.
+  template <class Passes>
+  float mean_where(const Passes& passes) const {
+    double total = 0;
+    Index count = 0;
+    for_each_cell([&](Index i) {
+      if (!passes(i)) return;
+      total += (*this)[i];
+      ++count;
+    });
+    return static_cast<float>(total / static_cast<double>(std::max<Index>(count, 1)));
+  }
 
   /// Fills the margin by replicating the outermost cells.
   void extend() {
@@ -53,6 +117,7 @@ class Plane {
   int height_ = 0;
   Index stride_ = 0;
   Index origin_ = 0;
+  Index room_ = 0;
 };
 
 /// Reads and writes planes at one vector of adjacent cells, whose first is (x, y).
@@ -68,6 +133,8 @@ struct Stencil {
     static constexpr float lanes[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return P::load(lanes) + P::all(static_cast<float>(x));
   }
+  /// Returns each cell's y.
+  FASTGMM_INLINE P rows() const { return P::all(static_cast<float>(y)); }
   /// Loads the cells that lie `right` and `down` from these, by at most one.
   FASTGMM_INLINE P operator()(const Plane& plane, int right = 0, int down = 0) const {
     return P::load(plane.row(down) + offset + right);
@@ -102,6 +169,14 @@ void apply_stencil(SimdLevel simd, const Formula& formula, Plane& result, Others
   dispatch(simd, pass);
   result.extend();
   (others.extend(), ...);
+}
+
+/// The same, after it gives the listed planes the size of `shape`.
+template <class Formula, class... Results>
+void compute_planes(SimdLevel simd, const Plane& shape, const Formula& formula,
+                    Results&... results) {
+  (results.resize_like(shape), ...);
+  apply_stencil(simd, formula, results...);
 }
 
 /// Returns 1 / √x, to about 5e-6, for positive normal x. Two Newton steps refine a guess that is

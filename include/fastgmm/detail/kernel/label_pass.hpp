@@ -23,6 +23,8 @@ struct LabelRule {
   std::uint16_t label;
   /// The component can win only at points where its log joint is above this.
   T gate = log_of_zero<T>;
+  /// If this is not negative, the log joint must also be above that row of the pass's `rivals`.
+  int rival_row = -1;
 };
 
 /// One rule for each component, and the label of a point at which every component is gated out.
@@ -42,6 +44,7 @@ struct LabelPass {
   int count;
   Argmax<T>& argmax;
   const LabelRules<T>* rules = nullptr;
+  const T* rivals = nullptr;
 
   template <class P>
   FASTGMM_INLINE void run() {
@@ -64,8 +67,11 @@ struct LabelPass {
       if constexpr (std::is_same_v<T, float> && Dim == 3) {  // Only colors have gates.
         if (rules != nullptr && rules->components[k].gate > log_of_zero<T>) {
           const P gate = P::all(rules->components[k].gate);
+          const int rival_row = rules->components[k].rival_row;
+          const T* rival = rival_row < 0 ? nullptr : rivals + rival_row * row_stride;
           const auto take_within = [&](int lane, const P& value) FASTGMM_INLINE_LAMBDA {
-            take(lane, if_greater(value, gate, value, P::all(log_of_zero<T>)));
+            const P least = rival == nullptr ? gate : larger(P::load(rival + lane), gate);
+            take(lane, if_greater(value, least, value, P::all(log_of_zero<T>)));
           };
           return for_each_log_joint<P, Dim>(mixture, k, points, row_stride, lanes, take_within);
         }

@@ -55,4 +55,45 @@ class Packer {
   double heaviest_ = 0;
 };
 
+/// A few Gaussians of a fixed dimension in the kernel's form, with their weights as they are. With
+/// up to `reserved_size` of them, it allocates only at first.
+template <int Dim>
+class PackedGaussians {
+ public:
+  static constexpr int reserved_size = 64;
+
+  /// Takes the last `Dim` axes of the Gaussians, and adds the standard deviation `blur` to the
+  /// first two of those.
+  template <int From>
+  void set(const Gaussians<From>& gaussians, double blur = 0) {
+    reserve();
+    packer_.begin(packed_, gaussians.count(), Dim);
+    for (int k = 0; k < gaussians.count(); ++k) {
+      Gaussian<Dim> part;
+      for (int i = 0; i < Dim; ++i) {
+        part.mean(i) = gaussians[k].mean(From - Dim + i);
+        for (int j = 0; j < Dim; ++j) {
+          part.covariance(i, j) = gaussians[k].covariance(From - Dim + i, From - Dim + j);
+        }
+        if (i < 2) part.covariance(i, i) += blur * blur;
+      }
+      whitening_.template compute_regularized<float>(part.covariance);
+      packer_.set(k, gaussians[k].weight, whitening_.log_peak(), part.mean, whitening_);
+    }
+    packer_.end();
+  }
+
+  void reserve() {
+    packed_.reserve(reserved_size, Dim);
+    packer_.reserve(reserved_size);
+  }
+
+  const PackedMixture<float>& packed() const { return packed_; }
+
+ private:
+  PackedMixture<float> packed_;
+  Packer<float, Dim> packer_;
+  Whitening<Dim> whitening_;
+};
+
 }  // namespace fastgmm::detail

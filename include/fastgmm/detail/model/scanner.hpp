@@ -12,6 +12,8 @@ namespace fastgmm::detail {
 template <class Scalar>
 struct ScannedTile {
   Buffer<Scalar> rows;
+  /// The rows that LabelRule::rival_row refers to.
+  Buffer<Scalar> rivals;
   Argmax<Scalar> argmax;
   Index first = 0;
   int count = 0;
@@ -41,7 +43,7 @@ struct ScannedTile {
   void label(SimdLevel simd, const PackedMixture<Scalar>& mixture,
              const LabelRules<Scalar>* rules = nullptr) {
     argmax.culling.resize(mixture);
-    LabelPass<Scalar, Dim> pass{mixture, rows.data(), count, argmax, rules};
+    LabelPass<Scalar, Dim> pass{mixture, rows.data(), count, argmax, rules, rivals.data()};
     dispatch(simd, pass);
   }
 

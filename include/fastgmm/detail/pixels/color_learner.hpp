@@ -21,6 +21,15 @@ inline const SegmentOptions& validated(const SegmentOptions& options) {
   return options;
 }
 
+/// `points` are `pixels` with some perhaps left out. The result refers to `steps`, which this sets.
+inline Input<float> color_input(const PointSource<float>& points, const PixelSource& pixels,
+                                std::array<double, 3>& steps) {
+  steps = pixels.quantization_steps();
+  // Where the steps are not known, 8 bits of the colors' range are enough.
+  return Input<float>(points,
+                      steps[0] > 0 ? Quantization{steps.data()} : Quantization{nullptr, 256});
+}
+
 struct ColorClasses {
   Population<3> population;
   /// The identities of the components that serve the fit, but get no label.
@@ -57,13 +66,13 @@ class ColorLearner : private Learner<float, 3> {
   using Learner::commit;
   using Learner::executor;
   using Learner::floor;
-  using Learner::pack;
   using Learner::write;
 
   /// Fits `classes` to `points`, which are `pixels` with some perhaps left out.
   LearningResult fit(const PointSource<float>& points, const PixelSource& pixels,
                      ColorClasses& classes) {
-    const LearningResult result = Learner::fit(input_of(points, pixels), classes.population);
+    const LearningResult result =
+        Learner::fit(color_input(points, pixels, steps_), classes.population);
     if (result.has_points()) find_spurious(pixels, classes);
     return result;
   }
@@ -72,7 +81,7 @@ class ColorLearner : private Learner<float, 3> {
   LearningResult update(const PointSource<float>& points, const PixelSource& pixels,
                         ColorClasses& classes, const UpdateRules& rules) {
     const LearningResult result =
-        Learner::update(input_of(points, pixels), classes.population, rules);
+        Learner::update(color_input(points, pixels, steps_), classes.population, rules);
     if (result.outcome == LearningResult::Outcome::learned) find_spurious(pixels, classes);
     return result;
   }
@@ -99,13 +108,6 @@ class ColorLearner : private Learner<float, 3> {
  private:
   /// So many pixels are read for each one that is kept, so that a small object is not missed.
   static constexpr Index candidates_per_pixel = 6;
-
-  Input<float> input_of(const PointSource<float>& points, const PixelSource& pixels) {
-    steps_ = pixels.quantization_steps();
-    // Where the steps are not known, 8 bits of the colors' range are enough.
-    return Input<float>(points,
-                        steps_[0] > 0 ? Quantization{steps_.data()} : Quantization{nullptr, 256});
-  }
 
   void find_spurious(const PixelSource& pixels, ColorClasses& classes) {
     // A heavier class is real, whatever its pixels look like.

@@ -5,8 +5,8 @@
 
 #include "fastgmm/detail/imgproc/downsample.hpp"
 #include "fastgmm/detail/kernel/valid_mask.hpp"
+#include "fastgmm/detail/pixels/grid.hpp"
 #include "fastgmm/detail/regions/border_classifier.hpp"
-#include "fastgmm/detail/regions/grid.hpp"
 
 namespace fastgmm::detail {
 

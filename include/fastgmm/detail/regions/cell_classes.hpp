@@ -1,8 +1,8 @@
 // Classifies the grid's cells, with the same learner as `segment`.
 #pragma once
 
+#include "fastgmm/detail/pixels/grid.hpp"
 #include "fastgmm/detail/pixels/raster.hpp"
-#include "fastgmm/detail/regions/grid.hpp"
 #include "fastgmm/detail/search/learner.hpp"
 #include "fastgmm/vision/segmentation.hpp"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "fastgmm/detail/imgproc/edges.hpp"
+#include "fastgmm/detail/pixels/downsampled.hpp"
 #include "fastgmm/detail/pixels/pixel_source.hpp"
-#include "fastgmm/detail/regions/downsampled.hpp"
 
 namespace fastgmm::detail {
 

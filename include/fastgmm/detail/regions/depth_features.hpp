@@ -5,7 +5,7 @@
 #include "fastgmm/detail/imgproc/edges.hpp"
 #include "fastgmm/detail/imgproc/inverse_depth.hpp"
 #include "fastgmm/detail/imgproc/normals.hpp"
-#include "fastgmm/detail/regions/downsampled.hpp"
+#include "fastgmm/detail/pixels/downsampled.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 
 namespace fastgmm::detail {

@@ -84,6 +84,9 @@ struct Pack {
   FASTGMM_INLINE Pack operator-(const Pack& b) const { return {lanes - b.lanes}; }
   FASTGMM_INLINE Pack operator*(const Pack& b) const { return {lanes * b.lanes}; }
   FASTGMM_INLINE Pack operator/(const Pack& b) const { return {lanes / b.lanes}; }
+  FASTGMM_INLINE Pack operator+(T b) const { return *this + all(b); }
+  FASTGMM_INLINE Pack operator-(T b) const { return *this - all(b); }
+  FASTGMM_INLINE Pack operator*(T b) const { return *this * all(b); }
   FASTGMM_INLINE Pack operator&(const Pack& b) const { return {lanes & b.lanes}; }
   FASTGMM_INLINE Pack operator|(const Pack& b) const { return {lanes | b.lanes}; }
   FASTGMM_INLINE Pack operator<<(int bits) const { return {lanes << bits}; }
@@ -144,6 +147,17 @@ FASTGMM_INLINE P larger(const P& a, const P& b) {
 template <class P>
 FASTGMM_INLINE P smaller(const P& a, const P& b) {
   return {a.lanes < b.lanes ? a.lanes : b.lanes};
+}
+
+/// Returns `low` where a is NaN.
+template <class P>
+FASTGMM_INLINE P clamped(const P& a, typename P::Scalar low, typename P::Scalar high) {
+  return smaller(larger(a, P::all(low)), P::all(high));
+}
+
+template <class P>
+FASTGMM_INLINE P square(const P& a) {
+  return a * a;
 }
 
 template <class P>

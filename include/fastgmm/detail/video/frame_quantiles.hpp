@@ -3,11 +3,12 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 #include "fastgmm/detail/model/scanner.hpp"
 #include "fastgmm/detail/pixels/pixel_source.hpp"
 #include "fastgmm/detail/support/jitter.hpp"
-#include "fastgmm/detail/video/relight.hpp"
+#include "fastgmm/detail/video/light_levels.hpp"
 
 namespace fastgmm::detail {
 
@@ -20,6 +21,8 @@ class FrameQuantiles {
   void measure(const PixelSource& features) {
     const PixelSource colors(features.image(), ColorSpace::rgb);
     const float white = white_level(features.image());
+    // These are the R, G and B of the usable pixels, where full scale is 1.
+    float values[3][points];
     count_ = 0;
     Index next = 0;
     for (ScannedTile<float>& tile : tiles_) {
@@ -29,55 +32,30 @@ class FrameQuantiles {
       for (int lane = 0; lane < tile.count; ++lane) {
         if (!tile.is_usable(lane)) continue;
         for (int c = 0; c < 3; ++c) {
-          levels_[c][count_] = tile.rows[c * row_stride + lane] / white;
+          values[c][count_] = tile.rows[c * row_stride + lane] / white;
         }
         ++count_;
       }
       tile.gather(widest_simd(), features, indices, tile_points);
     }
-    for (float* channel : levels_) std::sort(channel, channel + count_);
+    levels_.reset();
+    if (count_ > 0) levels_.emplace();
+    for (int c = 0; levels_ && c < 3; ++c) {
+      std::sort(values[c], values[c] + count_);
+      for (int q = 0; q < light_quantiles; ++q) {
+        // The extreme 5% at each end are left out.
+        const double share = 0.05 + 0.9 * (q + 0.5) / light_quantiles;
+        levels_->values[c][q] = values[c][static_cast<int>(share * count_)];
+      }
+    }
   }
 
   void reserve(int components) {
     for (ScannedTile<float>& tile : tiles_) tile.reserve(components, 3);
   }
 
-  bool empty() const { return count_ == 0; }
-
-  /// The gains that carry the quantiles of `before` onto these, or all 1 if none do. Motion hardly
-  /// changes quantiles. Each gain is a least-squares fit, without the extreme 5% at each end.
-  Color gains_since(const FrameQuantiles& before) const {
-    Color gains;
-    double level = 0;
-    double change = 0;
-    double residual = 0;
-    for (int c = 0; c < 3; ++c) {
-      double then_then = 0;
-      double then_now = 0;
-      double now_now = 0;
-      for (int i = count_ / 20; i < count_ - count_ / 20; ++i) {
-        const double then = before.levels_[c][i * before.count_ / count_];
-        const double now = levels_[c][i];
-        // A clipped value says nothing of the gain.
-        if (then == 1 || now == 1) break;
-        then_then += then * then;
-        then_now += then * now;
-        now_now += now * now;
-      }
-      constexpr double most = 8;
-      const double gain = gains(c) =
-          then_now > 0 ? std::clamp(then_now / then_then, 1 / most, most) : 1;
-      level += now_now;
-      change += now_now - 2 * then_now + then_then;
-      residual += now_now - 2 * gain * then_now + gain * gain * then_then;
-    }
-    // What the gains leave must be a small part of the change, and of the values themselves.
-    constexpr double of_change = 0.35;
-    constexpr double of_level = 0.05;
-    const bool explained =
-        residual < std::min(of_change * of_change * change, of_level * of_level * level);
-    return explained ? gains : Color::Ones();
-  }
+  /// It is empty if no pixel was usable.
+  const std::optional<LightLevels>& levels() const { return levels_; }
 
   /// The mean log joint of each pixel's likeliest component. No pixel counts below `least`.
   double score(const PackedMixture<float>& mixture, double least) {
@@ -94,8 +72,7 @@ class FrameQuantiles {
 
  private:
   std::array<ScannedTile<float>, tile_count> tiles_;
-  /// The sorted R, G and B of the usable pixels, where full scale is 1.
-  float levels_[3][points] = {};
+  std::optional<LightLevels> levels_;
   int count_ = 0;
 };
 

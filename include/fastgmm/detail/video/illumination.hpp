@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <utility>
+#include <optional>
 
 #include "fastgmm/detail/pixels/color_learner.hpp"
 #include "fastgmm/detail/video/frame_quantiles.hpp"
@@ -26,39 +26,53 @@ class GainEstimator {
  public:
   /// The gains from the reference frame to this one. They are all 1 unless the classes, moved by
   /// them, explain the frame better, which tells a change of light from a new scene.
-  Color estimate(const PixelSource& frame, ColorSpace space, ColorLearner& learner,
+  Color estimate(const PixelSource& frame, ColorSpace space, const CovarianceFloor& floor,
                  const Gaussians<3>& classes) {
     latest_.measure(frame);
-    if (classes.empty() || latest_.empty() || reference_.empty()) return Color::Ones();
-    Color gains = latest_.gains_since(reference_);
-    if (gains == Color::Ones()) return gains;
-    moved_ = classes;
-    const auto& unmoved = learner.pack(moved_);
+    fitted_gains_ = Color::Ones();
+    if (classes.empty() || !levels() || !reference_) return Color::Ones();
+    const GainFit fit(*reference_, *levels());
+    fitted_gains_ = fit.gains;
+    // What the gains leave must be a small part of the change, and of the values themselves.
+    constexpr double of_change = 0.35;
+    constexpr double of_level = 0.05;
+    if (fit.mismatch >= std::min(of_change * fit.change, of_level)) return Color::Ones();
+    const Color& gains = fit.gains;
+    packed_.set(classes);
     // No pixel counts as more than this many nats below the heaviest class's peak.
     constexpr double outlying = 15;
     // The moved classes must gain this many nats per pixel.
     constexpr double noticeable = 0.01;
-    const double least = unmoved.offset * ln_2 - outlying;
-    const double unmoved_score = latest_.score(unmoved, least);
-    apply_gains(space, gains, learner.floor(), moved_);
-    return latest_.score(learner.pack(moved_), least) > unmoved_score + noticeable ? gains
-                                                                                   : Color::Ones();
+    const double least = packed_.packed().offset * ln_2 - outlying;
+    const double unmoved_score = latest_.score(packed_.packed(), least);
+    moved_ = classes;
+    apply_gains(space, gains, floor, moved_);
+    packed_.set(moved_);
+    return latest_.score(packed_.packed(), least) > unmoved_score + noticeable ? gains
+                                                                               : Color::Ones();
   }
 
-  /// Makes the frame last given to `estimate` the reference, once the classes have been fitted to
-  /// it.
-  void set_reference() { std::swap(reference_, latest_); }
+  /// Those of the frame last given to `estimate`, if it had a usable pixel.
+  const std::optional<LightLevels>& levels() const { return latest_.levels(); }
+
+  /// The gains that the last `estimate` considered, whether or not it accepted them.
+  const Color& fitted_gains() const { return fitted_gains_; }
+
+  /// Sets the levels of the frame to which the classes were fitted.
+  void set_reference(const std::optional<LightLevels>& levels) { reference_ = levels; }
 
   void reserve(int components) {
     moved_.reserve(components);
+    packed_.reserve();
     latest_.reserve(components);
-    reference_.reserve(components);
   }
 
  private:
   FrameQuantiles latest_;
-  FrameQuantiles reference_;
+  std::optional<LightLevels> reference_;
+  Color fitted_gains_ = Color::Ones();
   Gaussians<3> moved_;
+  PackedGaussians<3> packed_;
 };
 
 }  // namespace fastgmm::detail

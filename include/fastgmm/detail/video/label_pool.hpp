@@ -5,23 +5,45 @@
 #include <bitset>
 #include <cstdint>
 
+#include "fastgmm/detail/objects/tuning.hpp"
 #include "fastgmm/detail/search/learner.hpp"
 #include "fastgmm/vision/labels.hpp"
 
 namespace fastgmm::detail {
 
+/// Gives a new identity to each class whose mean has left the Gaussian that it had `before`. Its
+/// label would otherwise go on with another meaning, as after a cut.
+inline void renew_jumped(const Population<3>& before, Population<3>& classes) {
+  const double jump = object_tuning::teaching::class_jump;
+  Whitening<3> whitening;
+  for (int k = 0; k < classes.size(); ++k) {
+    for (int old = 0; old < before.size(); ++old) {
+      if (before.states[old].identity != classes.states[k].identity) continue;
+      const Gaussian<3>& was = before.gaussians[old];
+      if (whitening.factor(was.covariance) &&
+          whitening.squared_distance(classes.gaussians[k].mean, was.mean) > jump * jump) {
+        classes.states[k].identity = classes.next_identity++;
+      }
+    }
+  }
+}
+
 class LabelPool {
  public:
   /// Labels are given out in a cycle, so one that was released returns only after thousands.
-  Label allocate() {
+  Label next() {
     while (in_use_[next_]) next_ = (next_ + 1) % cycle;
-    const auto label = static_cast<Label>(next_);
-    in_use_[next_] = true;
+    return static_cast<Label>(next_);
+  }
+
+  Label allocate() {
+    const Label label = next();
+    in_use_[label] = true;
     next_ = (next_ + 1) % cycle;
     return label;
   }
 
-  /// Marks a label of a loaded model as in use.
+  /// Marks a label that was loaded or taught as in use.
   void mark_used(Label label) {
     in_use_[label] = true;
     next_ = std::max(next_, (std::size_t{label} + 1) % cycle);

@@ -37,6 +37,14 @@ FASTGMM_API Label Segmenter::teach(const ImageView& frame, const ImageView& mask
   return state().teach(frame, mask);
 }
 
+FASTGMM_API void Segmenter::teach(const ImageView& frame, const ImageView& mask, Label label) {
+  state().teach(frame, mask, label);
+}
+
+FASTGMM_API void Segmenter::exclude(const ImageView& frame, const ImageView& mask, Label label) {
+  state().exclude(frame, mask, label);
+}
+
 FASTGMM_API void Segmenter::forget(Label label) { state().forget(label); }
 FASTGMM_API void Segmenter::freeze(bool frozen) { state().is_frozen = frozen; }
 FASTGMM_API bool Segmenter::frozen() const { return state().is_frozen; }

@@ -1,20 +1,18 @@
-// Learns the colors of an object that the user points out.
+// Learns the colors of an object that the user points out, against those of the rest of the frame.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
 
-#include "fastgmm/detail/model/moment_match.hpp"
+#include "fastgmm/detail/objects/outline.hpp"
+#include "fastgmm/detail/objects/tuning.hpp"
 #include "fastgmm/detail/pixels/color_learner.hpp"
-#include "fastgmm/detail/pixels/labeler.hpp"
-#include "fastgmm/detail/video/relight.hpp"
+#include "fastgmm/detail/video/lesson.hpp"
+#include "fastgmm/vision/cut_out.hpp"
 
 namespace fastgmm::detail {
-
-/// The Gaussian's weight is the share of the frame that had its color when it was taught.
-struct TaughtColor {
-  Label label;
-  Gaussian<3> gaussian;
-};
 
 /// Widens a color, since an object looks a little brighter, darker or noisier wherever it goes.
 inline void allow_for_change(ColorSpace space, const CovarianceFloor& floor,
@@ -33,92 +31,190 @@ inline void allow_for_change(ColorSpace space, const CovarianceFloor& floor,
   }
 }
 
-/// 1 where a pixel is off the object or is ignored, and 0 on it.
-inline Image<std::uint8_t> background_of(const ImageView& frame, const ImageView& mask) {
-  const Channel marks = ImageAccess::mask_channel(frame, mask);
-  const PixelLayout& layout = ImageAccess::layout(frame);
-  Image<std::uint8_t> background(frame.height(), frame.width());
-  for (int y = 0; y < frame.height(); ++y) {
-    for (int x = 0; x < frame.width(); ++x) {
-      const bool ignored = layout.has_mask() && layout.mask.row(y)[x] != 0;
-      background(y, x) = marks.row(y)[x] == 0 || ignored ? 1 : 0;
+/// Learns from one frame and its mask, which must outlive it.
+class Teacher {
+ public:
+  /// Colors are in units where full scale is `white`.
+  Teacher(const ImageView& frame, const ImageView& mask, ColorSpace space, float white)
+      : frame_(frame),
+        marks_(ImageAccess::mask_channel(frame, mask)),
+        space_(space),
+        white_(white),
+        left_out_(frame.height(), frame.width()) {}
+
+  /// The colors under the mask, with the rivals that the rest of the frame gives them.
+  Lesson include(Label label) {
+    tighten();
+    Lesson lesson{label, marked_colors(), {}};
+    set_object(lesson.colors);
+    // Only the colors near the object's need a model, so a distinct object has no rivals.
+    lesson.rivals = fit_where([](bool is_marked, bool is_near) { return !is_marked && is_near; });
+    if (lesson.rivals.empty()) return lesson;
+    const RatioCounts counts = count_ratios(lesson.rivals);
+    const int threshold = best_threshold(counts);
+    scale(lesson.rivals, threshold);
+    // Against the classes, the label weighs as much as all that it marks.
+    const auto marked_of = [&](const Histogram& histogram) {
+      return std::accumulate(histogram.begin() + threshold, histogram.end(), 0.0);
+    };
+    const double factor = 1 + marked_of(counts.others) / std::max(marked_of(counts.marked), 1.0);
+    for (Gaussians<3>* side : {&lesson.colors, &lesson.rivals}) {
+      for (Gaussian<3>& color : *side) color.weight *= factor;
     }
+    return lesson;
   }
-  return background;
-}
 
-/// A loose mask also holds background. A color's precision is the share of its pixels that lie on
-/// the object, and this keeps the colors with at least a third of the best precision.
-inline Gaussians<3> drop_background_colors(const Gaussians<3>& colors, const Image<Label>& labels,
-                                           const Image<std::uint8_t>& background) {
-  Buffer<double> inside;
-  Buffer<double> anywhere;
-  inside.assign(colors.size(), 0);
-  anywhere.assign(colors.size(), 1);
-  for (Index i = 0; i < labels.size(); ++i) {
-    const Label label = labels.data()[i];
-    if (label == no_label) continue;
-    anywhere[label] += 1;
-    inside[label] += background.data()[i] == 0 ? 1 : 0;
+  /// Rivals that are just strong enough to take the pixels under the mask from a label.
+  Lesson exclude(const Lesson& known) {
+    Lesson lesson{known.label, {}, marked_colors()};
+    set_object(known.colors);
+    const Histogram marked = count_ratios(lesson.rivals).marked;
+    // A stroke may stray onto the object.
+    double spared = 0.05 * std::accumulate(marked.begin(), marked.end(), 0.0);
+    int bin = bins - 1;
+    while (bin > even_bin && (spared -= marked.data()[bin]) >= 0) --bin;
+    scale(lesson.rivals, bin + 1);
+    return lesson;
   }
-  double best = 0;
-  for (int k = 0; k < colors.size(); ++k) best = std::max(best, inside[k] / anywhere[k]);
-  Gaussians<3> kept;
-  for (int k = 0; k < colors.size(); ++k) {
-    if (inside[k] / anywhere[k] < best / 3) continue;
-    kept.push_back(colors[k]);
-    kept.back().weight = anywhere[k] / static_cast<double>(labels.size());
+
+ private:
+  // Bin b counts the pixels whose log ratio is above (b - even_bin) × bin_width, up to the next.
+  static constexpr int bins = 128;
+  static constexpr int even_bin = bins / 2;
+  static constexpr float bin_width = 0.25F;
+  using Histogram = std::array<double, bins>;
+
+  struct RatioCounts {
+    Histogram marked{};
+    Histogram others{};
+  };
+
+  /// Replaces a loose mask with the object that is cut out of it, if one stands out.
+  void tighten() {
+    const Rect box = marked_box(frame_, marks_);
+    if (box.width == 0 || follows_edges(frame_, marks_, box)) return;
+    for (int y = 0; y < frame_.height(); ++y) {
+      set_elementwise(&left_out_(y, 0), frame_.width(), [marks = marks_.row(y)](Index x) {
+        return static_cast<std::uint8_t>(marks[x] == 0);
+      });
+    }
+    tight_ = cut_out(frame_, box, {{}, mask_view(left_out_)}).mask;
+    const Channel tight = ImageAccess::mask_channel(frame_, mask_view(tight_));
+    if (marked_box(frame_, tight).width > 0) marks_ = tight;
   }
-  return kept;
-}
 
-/// The colors of the object under the mask, in units where full scale is `white`.
-inline Gaussians<3> fit_object_colors(const ImageView& frame, const ImageView& mask,
-                                      SegmentOptions options, float white) {
-  const ColorSpace space = options.color_space;
-  const Image<std::uint8_t> background = background_of(frame, mask);
-  const ImageView object =
-      frame.ignoring({background.data(), frame.width(), frame.height(), PixelFormat::mono8});
-  // An object needs only a few broad colors.
-  options.learner = ColorLearnerOptions();
-  options.learner.min_gain = 0.1;
-  options.learner.max_components = 8;
-  ColorLearner learner(options);
-  ColorClasses classes;
-  const PixelSource surroundings = PixelSource(frame, space).in_units(white);
-  if (!learner.fit(PixelSource(object, space).in_units(white), surroundings, classes)
-           .has_points()) {
-    throw_invalid_argument("the mask marks no usable pixel, but must mark at least one");
+  Gaussians<3> marked_colors() {
+    Gaussians<3> colors = fit_where([](bool is_marked, bool /*is_near*/) { return is_marked; });
+    if (colors.empty()) {
+      throw_invalid_argument("the mask marks no usable pixel, but must mark at least one");
+    }
+    return colors;
   }
-  Gaussians<3> colors;
-  classes.copy_to(colors);
-  for (Gaussian<3>& color : colors) allow_for_change(space, learner.floor(), color);
 
-  Image<Label> labels;
-  Labeler().label(learner.executor(), frame, learner.model_of(colors, space, white), taught_reach,
-                  labels);
-  return drop_background_colors(colors, labels, background);
-}
+  void set_object(const Gaussians<3>& colors) {
+    ratio_.object.set(colors);
+    rules_.begin(ratio_.object.packed());
+    for (int k = 0; k < colors.count(); ++k) rules_.add(0, taught_reach);
+  }
 
-/// Removes the classes that had formed on colors that are now taught.
-inline void remove_overlapping(const Gaussians<3>& colors, Population<3>& classes) {
-  // A class that is much wider or heavier holds other things too.
-  constexpr double most_extra_log_det = 3;
-  constexpr double most_weight_ratio = 3;
-  MergeCost<3> cost;
-  Whitening<3> whitening;
-  for (Gaussian<3> color : colors) {
-    whitening.compute_regularized<double>(color.covariance);
-    for (Gaussian<3>& rival : classes.gaussians) {
-      const bool inside =
-          whitening.squared_distance(rival.mean, color.mean) < taught_reach * taught_reach;
-      if (inside && cost.log_det(rival) < whitening.log_determinant() + most_extra_log_det &&
-          rival.weight < most_weight_ratio * color.weight) {
-        rival.weight = 0;
+  /// Calls `visit(tile, marks)` for each tile of the frame. `marks` is the mask at its pixels, and
+  /// its labels are `no_label` beyond the reach of the object's colors.
+  template <class Visit>
+  void scan(const Visit& visit) {
+    const PixelSource pixels = PixelSource(frame_, space_).in_units(white_);
+    scanner_.scan(executor_, pixels, 0, [&](ScannedTile<float>& tile) {
+      std::uint8_t marks[tile_points];
+      for_each_row_part(tile.first, tile.count, frame_.width(),
+                        [&](int x, int y, int length, int lane) {
+                          std::copy_n(marks_.row(y) + x, length, marks + lane);
+                        });
+      if (ratio_.object.packed().size > 0) {
+        rules_.label(executor_.simd, tile);
+      } else {
+        std::fill_n(tile.argmax.label, tile.count, no_label);
       }
-    }
+      visit(tile, marks);
+    });
   }
-  classes.remove_dead();
-}
+
+  /// Fits the pixels for which `takes(it is marked, it is near the object's colors)` holds.
+  template <class Takes>
+  Gaussians<3> fit_where(const Takes& takes) {
+    Index taken = 0;
+    scan([&](ScannedTile<float>& tile, const std::uint8_t* marks) {
+      std::uint8_t* left_out = left_out_.data() + tile.first;
+      set_elementwise(left_out, tile.count, [&](Index i) {
+        return static_cast<std::uint8_t>(!takes(marks[i] != 0, tile.argmax.label[i] != no_label));
+      });
+      tile.mark_unusable(left_out, std::uint8_t{1});
+      taken += std::count(left_out, left_out + tile.count, 0);
+    });
+    if (taken == 0) return {};
+    const PixelSource pixels =
+        PixelSource(frame_.ignoring(mask_view(left_out_)), space_).in_units(white_);
+    std::array<double, 3> steps{};
+    Population<3> side;
+    learner_.adapt(color_input(pixels, pixels, steps), side);
+    for (Gaussian<3>& color : side.gaussians) {
+      color.weight *= static_cast<double>(taken) / static_cast<double>(pixels.size());
+      allow_for_change(space_, learner_.floor(), color);
+    }
+    return side.gaussians;
+  }
+
+  /// Counts the pixels near the object's colors, by their log ratio against the rivals.
+  RatioCounts count_ratios(const Gaussians<3>& rivals) {
+    RatioCounts counts;
+    ratio_.background.set(rivals);
+    if (ratio_.object.packed().size == 0) return counts;
+    scan([&](ScannedTile<float>& tile, const std::uint8_t* marks) {
+      alignas(64) float ratios[tile_points];
+      ratio_.evaluate(executor_.simd, tile, ratios);
+      for (int i = 0; i < tile.count; ++i) {
+        if (tile.argmax.label[i] == no_label || !tile.is_usable(i)) continue;
+        const float bin =
+            clamped(Pack<float, 1>{ratios[i] / bin_width + even_bin}, 0, bins - 1).lanes;
+        ++(marks[i] != 0 ? counts.marked : counts.others)[static_cast<std::size_t>(bin)];
+      }
+    });
+    return counts;
+  }
+
+  /// The lowest bin that the label should take. That is the even one, unless a lower one gives a
+  /// higher product of recall and precision. So an object keeps its colors even if the frame has
+  /// more of them elsewhere, as it does with several like balls.
+  static int best_threshold(const RatioCounts& counts) {
+    double marked = 0;
+    double all = 1;
+    double best = 0;
+    int best_bin = even_bin;
+    for (int bin = bins - 1; bin >= 0; --bin) {
+      marked += counts.marked.data()[bin];
+      all += counts.marked.data()[bin] + counts.others.data()[bin];
+      if (bin > even_bin || marked * marked / all <= best) continue;
+      best = marked * marked / all;
+      best_bin = bin;
+    }
+    return best_bin;
+  }
+
+  /// Weights the rivals so that they win below this bin.
+  static void scale(Gaussians<3>& rivals, int bin) {
+    for (Gaussian<3>& rival : rivals)
+      rival.weight *= std::exp(double{bin_width} * (bin - even_bin));
+  }
+
+  const ImageView& frame_;
+  Channel marks_;
+  ColorSpace space_;
+  float white_;
+  Image<std::uint8_t> left_out_;
+  Image<std::uint8_t> tight_;
+  Executor executor_;
+  Scanner<float> scanner_;
+  FigureGroundLearner<3> learner_{object_tuning::min_gain, 2 * object_tuning::points};
+  LikelihoodRatio<3> ratio_;
+  ColorRules rules_;
+};
 
 }  // namespace fastgmm::detail

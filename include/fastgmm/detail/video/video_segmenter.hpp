@@ -4,8 +4,12 @@
 #include <limits>
 #include <utility>
 
+#include "fastgmm/detail/pixels/labeler.hpp"
 #include "fastgmm/detail/video/illumination.hpp"
 #include "fastgmm/detail/video/label_pool.hpp"
+#include "fastgmm/detail/video/light_tracker.hpp"
+#include "fastgmm/detail/video/taught_labels.hpp"
+#include "fastgmm/detail/video/teaching.hpp"
 #include "fastgmm/detail/video/untaught_pixels.hpp"
 
 namespace fastgmm::detail {
@@ -24,13 +28,14 @@ class VideoSegmenter {
     for (int k = 0; k < model.mixture.size(); ++k) {
       const Label label = model.labels.data()[k];
       labels_.mark_used(label);
-      if (is_taught(model, label)) {
-        scene_.taught.push_back({label, model.mixture[k].cast<double>()});
-      } else {
-        labels_.bind(static_cast<std::uint64_t>(population.size()), label);
-        population.gaussians.push_back(model.mixture[k].cast<double>());
-      }
+      if (is_taught(model, label)) continue;
+      labels_.bind(static_cast<std::uint64_t>(population.size()), label);
+      population.gaussians.push_back(model.mixture[k].cast<double>());
     }
+    // The classes' weights sum to 1 once they have adapted, and the taught ones must keep in step.
+    const double classes = total_weight(population.gaussians);
+    scene_.taught = {model, classes > 0 ? classes : 1};
+    gain_estimator_.set_reference(scene_.taught.reference());
     population.reset_states();
     scene_.white = model.white;
   }
@@ -38,31 +43,30 @@ class VideoSegmenter {
   const Segmentation& update(const ImageView& frame) {
     // A thread serves every frame to come, so it always repays its start.
     learner_.executor().workers.warm_up(std::numeric_limits<double>::max());
-    if (!is_frozen && learn(frame, {})) publish();
+    if (!is_frozen && learn(frame, nullptr)) publish();
     labeler_.label(learner_.executor(), frame, result_.model, options_.max_distance,
                    result_.labels);
     return result_;
   }
 
   Label teach(const ImageView& frame, const ImageView& mask) {
-    const Gaussians<3> colors = fit_object_colors(frame, mask, options_, white_for(frame));
-    require_between("the number of taught and learned components",
-                    scene_.taught.size() + colors.size() + options_.learner.max_components, 1,
-                    component_limit);
-    learn(frame, colors);
-    const Label label = labels_.allocate();
-    for (TaughtColor& color : scene_.taught) {
-      if (color.label == no_label) color.label = label;
-    }
-    publish();
+    const Label label = labels_.next();
+    add(frame, teacher(frame, mask).include(label));
     return label;
   }
 
+  void teach(const ImageView& frame, const ImageView& mask, Label label) {
+    require_taught(label);
+    add(frame, teacher(frame, mask).include(label));
+  }
+
+  void exclude(const ImageView& frame, const ImageView& mask, Label label) {
+    add(frame, teacher(frame, mask).exclude(require_taught(label)));
+  }
+
   void forget(Label label) {
-    if (!is_taught(result_.model, label)) {
-      throw_invalid_argument("the label", label, "one that teach returned");
-    }
-    scene_.taught.erase_if([label](const TaughtColor& color) { return color.label == label; });
+    require_taught(label);
+    scene_.taught.remove(label);
     labels_.release(label);
     publish();
   }
@@ -81,34 +85,64 @@ class VideoSegmenter {
   /// Everything that has been learned.
   struct Scene {
     ColorClasses classes;
-    Buffer<TaughtColor> taught;
+    TaughtLabels taught;
     /// The model keeps the units of its first frame. This is 0 before that.
     float white = 0;
+    /// The frames in which taught colors have been followed.
+    Index frames = 0;
   };
 
   float white_for(const ImageView& frame) const {
     return scene_.white > 0 ? scene_.white : white_level(frame);
   }
 
-  /// Adapts the classes to the frame. `new_colors` join the taught ones, without a label yet.
-  /// Returns false if nothing changed.
-  bool learn(const ImageView& frame, const Gaussians<3>& new_colors) {
+  const Lesson& require_taught(Label label) const {
+    const Lesson* lesson = scene_.taught.find(label);
+    if (lesson == nullptr) throw_invalid_argument("the label", label, "one that teach returned");
+    return *lesson;
+  }
+
+  Teacher teacher(const ImageView& frame, const ImageView& mask) const {
+    return {frame, mask, options_.color_space, white_for(frame)};
+  }
+
+  void add(const ImageView& frame, const Lesson& view) {
+    Index colors = view.colors.size() + options_.learner.max_components;
+    Index rivals = view.rivals.size();
+    for (const Lesson& lesson : scene_.taught.lessons()) {
+      colors += lesson.colors.size();
+      rivals += lesson.rivals.size();
+    }
+    require_between("the number of taught and learned components", colors, 1, component_limit);
+    require_between("the number of rivals", rivals, 0, component_limit);
+    learn(frame, &view);
+    labels_.mark_used(view.label);
+    publish();
+  }
+
+  /// Adapts the classes to the frame, from which `view` was learned unless it is null. Returns
+  /// false if nothing changed.
+  bool learn(const ImageView& frame, const Lesson* view) {
     reserve(Index{frame.width()} * frame.height());
     next_ = scene_;
     next_.white = white_for(frame);
     const auto pixels = PixelSource(frame, options_.color_space).in_units(next_.white);
     const bool light_changed = follow_light(pixels);
-    for (const Gaussian<3>& color : new_colors) next_.taught.push_back({no_label, color});
-    remove_overlapping(new_colors, next_.classes.population);
-
-    UpdateRules rules{UpdateMode::anything, false};
-    if (new_colors.empty()) {
-      rules = {light_changed ? UpdateMode::births_only : UpdateMode::hold_if_still, !light_changed};
+    Population<3>& population = next_.classes.population;
+    UpdateRules rules{light_changed ? UpdateMode::births_only : UpdateMode::hold_if_still,
+                      !light_changed};
+    if (view != nullptr) {
+      next_.taught.add(*view, gain_estimator_.levels());
+      remove_overlapping(view->colors, population);
+      rules = {UpdateMode::anything, false};
     }
-    const UntaughtPixels untaught(pixels, next_.taught, untaught_scratch_);
+    expected_ = population;
+    const UntaughtPixels untaught(pixels, next_.taught.lessons(), untaught_scratch_);
     const LearningResult result = learner_.update(untaught, pixels, next_.classes, rules);
-    if (!result.has_points() && new_colors.empty()) return false;
-    if (result.outcome == LearningResult::Outcome::learned) gain_estimator_.set_reference();
+    if (!result.has_points() && view == nullptr) return false;
+    if (result.outcome == LearningResult::Outcome::learned)
+      gain_estimator_.set_reference(gain_estimator_.levels());
+    renew_jumped(expected_, population);
     learner_.commit();
     std::swap(scene_, next_);
     return true;
@@ -119,11 +153,15 @@ class VideoSegmenter {
   bool follow_light(const PixelSource& pixels) {
     const ColorSpace space = options_.color_space;
     Gaussians<3>& classes = next_.classes.population.gaussians;
-    const Color gains = gain_estimator_.estimate(pixels, space, learner_, classes);
-    if (gains == Color::Ones()) return false;
-    apply_gains(space, gains, learner_.floor(), classes);
-    for (TaughtColor& color : next_.taught) relight(space, gains, color.gaussian);
-    return true;
+    const Color gains = gain_estimator_.estimate(pixels, space, learner_.floor(), classes);
+    if (gains != Color::Ones()) apply_gains(space, gains, learner_.floor(), classes);
+    TaughtLabels& taught = next_.taught;
+    if (gain_estimator_.levels() && !taught.lessons().empty()) {
+      const SceneLight scene{*gain_estimator_.levels(), gains, gain_estimator_.fitted_gains(),
+                             next_.frames++};
+      taught.relight(space, light_.follow(pixels, scene, classes, space, taught));
+    }
+    return gains != Color::Ones();
   }
 
   /// Builds the result's model from the classes and the taught colors.
@@ -134,17 +172,12 @@ class VideoSegmenter {
     next_model_.space = options_.color_space;
     next_model_.white = scene_.white;
     next_model_.labels.clear();
-    next_model_.taught.clear();
     for (int k = 0; k < population.size(); ++k) {
       if (!scene_.classes.is_spurious(k)) {
         next_model_.labels.push_back(labels_.label_for(population.states[k].identity));
       }
     }
-    for (const TaughtColor& color : scene_.taught) {
-      colors_.push_back(color.gaussian);
-      next_model_.labels.push_back(color.label);
-      if (!is_taught(next_model_, color.label)) next_model_.taught.push_back(color.label);
-    }
+    scene_.taught.append_to(next_model_, colors_);
     if (colors_.empty()) {
       next_model_.mixture = {};
     } else {
@@ -158,16 +191,20 @@ class VideoSegmenter {
     learner_.reserve(reserved_classes, pixels);
     gain_estimator_.reserve(reserved_classes);
     labels_.reserve(reserved_classes);
-    labeler_.reserve(reserved_classes);
     next_.classes.reserve(reserved_classes);
-    colors_.reserve(reserved_classes);
-    MixtureAccess::reserve(next_model_.mixture, reserved_classes);
-    next_model_.labels.reserve(reserved_classes);
+    expected_.reserve(reserved_classes);
+    int components = reserved_classes;
+    for (const Lesson& lesson : scene_.taught.lessons()) components += lesson.colors.count();
+    labeler_.reserve(components);
+    colors_.reserve(components);
+    MixtureAccess::reserve(next_model_.mixture, components);
+    next_model_.labels.reserve(static_cast<std::size_t>(components));
   }
 
   SegmentOptions options_;
   ColorLearner learner_;
   GainEstimator gain_estimator_;
+  LightTracker light_;
   LabelPool labels_;
   Labeler labeler_;
   UntaughtPixels::Scratch untaught_scratch_;
@@ -177,6 +214,8 @@ class VideoSegmenter {
   Scene next_;
   ColorModel next_model_;
   Gaussians<3> colors_;
+  /// The classes before they adapt to a frame.
+  Population<3> expected_;
 };
 
 }  // namespace fastgmm::detail

@@ -1,4 +1,4 @@
-#include "fastgmm/detail/regions/downsampled.hpp"
+#include "fastgmm/detail/pixels/downsampled.hpp"
 
 #include "tests/support/catch.hpp"
 #include "tests/support/paths.hpp"

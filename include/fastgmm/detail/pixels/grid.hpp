@@ -1,6 +1,6 @@
 // The grid of cells to which an image is downsampled. Its number of cells does not depend on the
-// image's size, so every constant scales with the image, and a large image gives the same regions
-// as a reduced copy.
+// image's size, so every constant scales with the image, and a large image gives the same result as
+// a reduced copy.
 #pragma once
 
 #include <algorithm>
@@ -53,6 +53,7 @@ struct Grid {
   GridAxis y;
 
   Grid(int width, int height) : Grid(width, height, std::sqrt(1.0 * width * height / grid_cells)) {}
+  Grid(const GridAxis& across, const GridAxis& down) : x(across), y(down) {}
 
   /// The number of pixels in a cell.
   double cell_area() const { return x.cell_side() * y.cell_side(); }

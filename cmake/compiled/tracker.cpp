@@ -1,0 +1,3 @@
+// The definitions of Tracker.
+#include "fastgmm/detail/compiled.hpp"
+#include "fastgmm/detail/objects/tracker_impl.hpp"
