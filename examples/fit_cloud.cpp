@@ -6,6 +6,7 @@
 #include "examples/common/depth_arguments.hpp"
 #include "examples/common/labeled_cloud.hpp"
 #include "examples/common/program.hpp"
+#include "examples/common/stopwatch.hpp"
 #include "fastgmm/fastgmm.hpp"
 #include "fastgmm/interop/json.hpp"
 #include "fastgmm/interop/ros.hpp"

@@ -6,6 +6,7 @@
 #include "examples/common/files.hpp"
 #include "examples/common/fit_plots.hpp"
 #include "examples/common/program.hpp"
+#include "examples/common/stopwatch.hpp"
 #include "fastgmm/fastgmm.hpp"
 #include "fastgmm/interop/json.hpp"
 #include "tests/support/synthetic.hpp"

@@ -29,8 +29,25 @@ cv::Mat decode(const Path& path, int mode) {
   }
 }
 
+double white_level(int depth) { return depth == CV_8U ? 255 : (depth == CV_16U ? 65535 : 1); }
+
+/// Returns BGRA if the file has alpha, and otherwise BGR.
+cv::Mat decode_color(const Path& path) {
+  // No single mode of imread both keeps alpha and applies the EXIF rotation.
+  const cv::Mat stored = decode(path, cv::IMREAD_UNCHANGED);
+  return stored.channels() == 4 ? stored : decode(path, cv::IMREAD_COLOR | cv::IMREAD_ANYDEPTH);
+}
+
+/// Returns alpha if some pixel is transparent, and otherwise each pixel's brightest channel.
+cv::Mat mark_strengths(const cv::Mat& image) {
+  std::vector<cv::Mat> channels;
+  cv::split(image, channels);
+  if (channels.size() == 4 && cv::countNonZero(channels[3] == 0) > 0) return channels[3];
+  return cv::max(cv::max(channels[0], channels[1]), channels[2]);
+}
+
 cv::Mat over_white(const cv::Mat& bgra) {
-  const double white = bgra.depth() == CV_8U ? 255 : (bgra.depth() == CV_16U ? 65535 : 1);
+  const double white = white_level(bgra.depth());
   cv::Mat color;
   cv::Mat alpha;
   cv::cvtColor(bgra, color, cv::COLOR_BGRA2BGR);
@@ -71,6 +88,11 @@ void require_image_name(const Path& path) {
   }
 }
 
+void require_png_name(const Path& path, const std::string& role, const std::string& what) {
+  if (path.empty() || extension_of(path) == ".png") return;
+  throw std::runtime_error(role + " needs a .png file, which keeps " + what);
+}
+
 QuietCodecs::QuietCodecs() : saved_(dup(STDERR_FILENO)) {
   const int nowhere = open("/dev/null", O_WRONLY);
   dup2(nowhere, STDERR_FILENO);
@@ -83,13 +105,29 @@ QuietCodecs::~QuietCodecs() {
 }
 
 cv::Mat read_image(const Path& path) {
-  // No single mode of imread both keeps alpha and applies the EXIF rotation.
-  const cv::Mat stored = decode(path, cv::IMREAD_UNCHANGED);
-  if (stored.channels() == 4) return over_white(stored);
-  return decode(path, cv::IMREAD_COLOR | cv::IMREAD_ANYDEPTH);
+  const cv::Mat image = decode_color(path);
+  return image.channels() == 4 ? over_white(image) : image;
 }
 
 cv::Mat read_depth(const Path& path) { return decode(path, cv::IMREAD_UNCHANGED); }
+
+cv::Mat read_mask(const Path& path, const cv::Size& size) {
+  const cv::Mat strengths = mark_strengths(decode_color(path));
+  if (strengths.size() != size) {
+    fail("use", path,
+         cv::format("it is %dx%d, but the image that it marks is %dx%d", strengths.cols,
+                    strengths.rows, size.width, size.height));
+  }
+  constexpr double label_limit = 64;
+  const double largest = cv::norm(strengths, cv::NORM_INF);
+  return strengths > (largest < label_limit ? 0 : largest / 4);
+}
+
+cv::Mat with_bit_depth(const cv::Mat& image, int depth) {
+  cv::Mat result;
+  image.convertTo(result, depth, white_level(depth) / white_level(image.depth()));
+  return result;
+}
 
 void write_image(const Path& path, const cv::Mat& image) {
   std::vector<uchar> bytes;

@@ -3,6 +3,8 @@
 
 #include <cmath>
 #include <map>
+#include <opencv2/core.hpp>
+#include <string>
 
 namespace examples {
 
@@ -14,7 +16,12 @@ class FrameTimes {
     ++count_;
   }
 
-  int count() const { return count_; }
+  std::string summary() const {
+    if (count_ == 0) return "nothing to time";
+    return cv::format("median %.2f ms, worst %.2f ms", median(), worst());
+  }
+
+ private:
   double worst() const { return frames_by_time_.rbegin()->first; }
   double median() const {
     auto entry = frames_by_time_.begin();
@@ -22,7 +29,6 @@ class FrameTimes {
     return entry->first;
   }
 
- private:
   std::map<double, int> frames_by_time_;
   int count_ = 0;
 };

@@ -20,6 +20,8 @@ class Frames {
   int count() const;
   /// Returns the frames per second.
   double rate() const;
+  /// Returns a folder's images. A video or a camera has none.
+  const std::vector<Path>& files() const { return files_; }
 
  private:
   cv::VideoCapture capture_;

@@ -1,8 +1,7 @@
-// The error handling and the stopwatch that all the example programs use.
+// The error handling that all the example programs use.
 #pragma once
 
 #include <CLI/CLI.hpp>
-#include <chrono>
 #include <exception>
 #include <iostream>
 #include <new>
@@ -29,16 +28,5 @@ int run_program(CLI::App& app, int argc, char** argv, const Work& work) {
     return 1;
   }
 }
-
-class Stopwatch {
- public:
-  double milliseconds() const {
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_)
-        .count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 }  // namespace examples

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 #include <chrono>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <opencv2/highgui.hpp>
@@ -16,39 +15,40 @@
 namespace examples {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
-
-/// Ctrl-C is caught, so that the program still completes its video and prints its report.
-void catch_interrupts() {
-  std::signal(SIGINT, [](int) { interrupted = 1; });
-}
-
 bool is_set(const char* variable) {
   const char* value = std::getenv(variable);
   return value != nullptr && *value != '\0';
 }
 
+bool is_open(const char* title) { return cv::getWindowProperty(title, cv::WND_PROP_VISIBLE) != 0; }
+
+constexpr const char* box_title = "fastgmm: choose the object";
+
+/// A large frame is shown smaller, so that all of it can be reached on a laptop's screen.
+void open_box_window(const cv::Size& size, const char* instruction) {
+  const double scale = std::min({1.0, 1280.0 / size.width, 720.0 / size.height});
+  cv::namedWindow(box_title, cv::WINDOW_NORMAL | cv::WINDOW_GUI_NORMAL);
+  cv::resizeWindow(box_title, cv::Size2d(size) * scale);
+  cv::setWindowTitle(box_title, instruction);
+}
+
 class Window final : public Viewer {
  public:
   explicit Window(double rate) : period_(1000 / rate) {
-#ifdef __linux__
-    // Without a display, OpenCV aborts the program.
-    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+    if (!has_display()) {
       throw std::runtime_error("there is no display for a window: write a video with --output");
     }
-#endif
-    cv::namedWindow(title, cv::WINDOW_AUTOSIZE | cv::WINDOW_GUI_NORMAL);
-    catch_interrupts();
   }
 
   bool show(const cv::Mat& picture) override {
+    // This does nothing once the window exists.
+    cv::namedWindow(title, cv::WINDOW_AUTOSIZE | cv::WINDOW_GUI_NORMAL);
     cv::imshow(title, picture);
     const Milliseconds left = period_ - (Clock::now() - last_);
     const int key = cv::waitKey(std::max(1, cvRound(left.count())));
     last_ = Clock::now();
     constexpr int escape = 27;
-    return key != escape && std::tolower(key) != 'q' && interrupted == 0 &&
-           cv::getWindowProperty(title, cv::WND_PROP_VISIBLE) != 0;
+    return key != escape && std::tolower(key) != 'q' && is_open(title);
   }
 
  private:
@@ -67,7 +67,6 @@ class VideoFile final : public Viewer {
     if (extension_of(path) != ".avi" && extension_of(path) != ".mp4") {
       fail("write", path, "it must end in .avi or .mp4");
     }
-    catch_interrupts();
   }
   ~VideoFile() override {
     if (on_terminal_ && frames_ > 0) std::fputc('\n', stderr);
@@ -82,7 +81,7 @@ class VideoFile final : public Viewer {
     ++frames_;
     if (on_terminal_) std::fprintf(stderr, "\rframe %d", frames_);
     if (on_terminal_ && expected_frames_ > 0) std::fprintf(stderr, " of %d", expected_frames_);
-    return interrupted == 0;
+    return true;
   }
 
  private:
@@ -108,6 +107,27 @@ class VideoFile final : public Viewer {
 };
 
 }  // namespace
+
+bool has_display() {
+#ifdef __linux__
+  return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+#else
+  return true;
+#endif
+}
+
+bool preview(const cv::Mat& frame) {
+  open_box_window(frame.size(), "Press a key when the object is in view");
+  cv::imshow(box_title, frame);
+  return cv::waitKey(1) < 0 && is_open(box_title);
+}
+
+cv::Rect drag_box(const cv::Mat& frame) {
+  open_box_window(frame.size(), "Drag a box around the object, and press Enter (C cancels)");
+  const cv::Rect box = cv::selectROI(box_title, with_bit_depth(frame, CV_8U), false);
+  cv::destroyWindow(box_title);
+  return box;
+}
 
 std::unique_ptr<Viewer> Viewer::window(double rate) { return std::make_unique<Window>(rate); }
 
