@@ -21,11 +21,11 @@ fastgmm_link_opencv(bench_peers PUBLIC core ml)
 
 # Each file is one program.
 file(GLOB programs CONFIGURE_DEPENDS *.cpp)
-# OpenCV's graph segmentation is in a large package, which only this program needs.
+# OpenCV's graph segmentation and CSRT are in a large package, which only two programs need.
 find_path(XIMGPROC_INCLUDE_DIR opencv2/ximgproc.hpp PATH_SUFFIXES opencv5 opencv4)
 if(NOT XIMGPROC_INCLUDE_DIR)
-  message(STATUS "Leaving out bench_regions, which needs libopencv-contrib-dev")
-  list(FILTER programs EXCLUDE REGEX "/regions[.]cpp$")
+  message(STATUS "Leaving out bench_regions and bench_objects, which need libopencv-contrib-dev")
+  list(FILTER programs EXCLUDE REGEX "/(regions|objects)[.]cpp$")
 endif()
 foreach(source IN LISTS programs)
   get_filename_component(name "${source}" NAME_WE)
@@ -35,4 +35,5 @@ foreach(source IN LISTS programs)
 endforeach()
 if(TARGET bench_regions)
   fastgmm_link_opencv(bench_regions PRIVATE ximgproc)
+  fastgmm_link_opencv(bench_objects PRIVATE tracking video)
 endif()

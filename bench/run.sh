@@ -12,7 +12,7 @@ if [[ ! -f $root/bench/$program.cpp ]]; then
   exit 2
 fi
 shift
-[[ $program != regions ]] || bench_packages+=(libopencv-contrib-dev)
+[[ $program != regions && $program != objects ]] || bench_packages+=(libopencv-contrib-dev)
 require_packages "${library_packages[@]}" "${example_packages[@]}" "${bench_packages[@]}"
 build bench "bench_$program" -DFASTGMM_BUILD_BENCH=ON
 # Every library gets one core.

@@ -63,9 +63,7 @@ inline const examples::Path bundled_photo = FASTGMM_SOURCE_DIR "/examples/data/c
 
 /// Returns 8-bit BGR of the given size.
 inline cv::Mat read_photo(const examples::Path& path, const cv::Size& size = {640, 480}) {
-  cv::Mat photo = examples::read_image(path);
-  photo.convertTo(photo, CV_8U,
-                  photo.depth() == CV_16U ? 1 / 257.0 : (photo.depth() == CV_8U ? 1 : 255));
+  cv::Mat photo = examples::with_bit_depth(examples::read_image(path), CV_8U);
   cv::resize(photo, photo, size, 0, 0,
              size.width > 2 * photo.cols ? cv::INTER_CUBIC : cv::INTER_AREA);
   return photo;
