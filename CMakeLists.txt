@@ -14,7 +14,7 @@ option(FASTGMM_BUILD_BENCH "Build the benchmarks (Google Benchmark, Armadillo, O
 option(FASTGMM_BUILD_FUZZERS "With the tests, build the fuzzers (Clang)" OFF)
 option(FASTGMM_WITH_PCL_AND_ROS "Also build the tests and examples that need PCL and sensor_msgs" OFF)
 option(FASTGMM_WARNINGS_AS_ERRORS "Treat warnings in the project's programs as errors" OFF)
-option(FASTGMM_WITH_VIDEO "Also build segment_video (OpenCV's videoio and highgui)" OFF)
+option(FASTGMM_WITH_VIDEO "Also build the video examples (OpenCV's videoio and highgui)" OFF)
 option(FASTGMM_INSTALL "Install the headers and the package files" ${top_level})
 
 include(GNUInstallDirs)

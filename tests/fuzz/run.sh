@@ -21,4 +21,4 @@ if [[ $program == saved_model ]]; then
   seeds=("$root/tests/interop/saved" "-dict=$root/tests/fuzz/saved_model.dict")
 fi
 exec "tests/fuzz/fuzz_$program" "corpus/$program" "${seeds[@]}" -max_total_time="$seconds" \
-  -timeout=5 -len_control=0 -max_len=1024
+  -timeout=5 -len_control=0 -max_len=4096

@@ -20,7 +20,7 @@ void load_mixture(std::string_view text) {
 void load_color_model(std::string_view text) {
   fastgmm::Segmenter segmenter(fastgmm::parse_color_model(text));
   const std::uint8_t pixels[] = {0, 0, 0, 255, 255, 255, 200, 90, 10, 20, 140, 30};
-  segmenter.update({pixels, 2, 2, fastgmm::PixelFormat::rgb8});
+  for (const int width : {2, 1}) segmenter.update({pixels, width, 2, fastgmm::PixelFormat::rgb8});
 }
 
 }  // namespace

@@ -13,30 +13,22 @@
 
 namespace fastgmm::detail {
 
-/// A displacement in pixels.
-struct Shift {
-  float x = 0;
-  float y = 0;
-};
-
 using AffineMotion = AffineFit<2>;
 
 class MotionCues {
  public:
   /// Finds where each cell of `window` was in the frame `before`, which must stay as it is while
-  /// the other members are used. The search starts from the object's `expected` shift. It takes
-  /// any change of exposure out of the window's colors.
-  void estimate(SimdLevel simd, const Sighting& before, const Shift& expected, Window& window) {
+  /// the other members are used. It takes any change of exposure out of the window's colors.
+  void estimate(SimdLevel simd, const Sighting& before, Window& window) {
     namespace tuned = object_tuning::tracking;
     before_ = &before;
-    expected_ = expected;
-    to_column_ = before.window.to_x.inverse().after(AxisMap{1, -expected.x}.after(window.to_x));
-    to_row_ = before.window.to_y.inverse().after(AxisMap{1, -expected.y}.after(window.to_y));
+    to_column_ = before.window.to_x.inverse().after(window.to_x);
+    to_row_ = before.window.to_y.inverse().after(window.to_y);
     const Plane& brightness = window.colors()[0];
-    const auto shift = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
+    const auto resample = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
       at.set(scratch_, earlier(at, at.all(0), at.all(0))(before.window.colors()[0]));
     };
-    compute_planes(simd, brightness, shift, scratch_);
+    compute_planes(simd, brightness, resample, scratch_);
     anywhere_.select(window.coverage(), [](Index) { return true; });
     anywhere_.thin();
     undo_exposure(simd, window);
@@ -76,15 +68,6 @@ class MotionCues {
     const float variance = 1 + scatter / static_cast<float>(std::max<Index>(anywhere_.size(), 1));
     return object_.quantile(0.5F, [&](int i) { return errors_[i]; }) <
            object_tuning::tracking::most_error * variance;
-  }
-
-  /// How far the object has moved.
-  Shift object_shift(const Window& window) const {
-    const auto median = [&](const Plane& flow) {
-      return object_.quantile(0.5F, [&](int i) { return flow[i]; });
-    };
-    return {expected_.x - median(flow_[0]) * window.to_x.scale,
-            expected_.y - median(flow_[1]) * window.to_y.scale};
   }
 
   /// Gives each cell its earlier place, in the earlier object's own coordinates.
@@ -158,10 +141,14 @@ class MotionCues {
     const auto log_residual = [&](const CellList& cells, float quantile) {
       return std::log2(background.residual(cells, quantile) + tuned::motion_noise);
     };
-    const float still = log_residual(background_, 0.5F);
     // Most of a guessed mask may be background.
-    const float contrast = log_residual(object_, is_guess ? 0.75F : 0.5F) - still;
-    if (contrast <= 0 || background_.size() == 0) return;
+    const float quantile = is_guess ? 0.75F : 0.5F;
+    const float moving = log_residual(object_, quantile);
+    if (background_.size() == 0 ||
+        moving < log_residual(background_, quantile) + tuned::least_motion)
+      return;
+    const float still = log_residual(background_, 0.5F);
+    const float contrast = moving - still;
     const float weight = is_guess ? tuned::settling_weight : tuned::motion_weight;
     const auto add = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
       const auto residual = square_root(square(at(flow_[0]) - background[0](at)) +
@@ -196,12 +183,11 @@ class MotionCues {
   }
 
   const Sighting* before_ = nullptr;
-  Shift expected_;
   /// These take a cell, displaced by the flow, to the earlier window's cells.
   AxisMap to_column_;
   AxisMap to_row_;
   OpticalFlow optical_flow_;
-  /// It leads back to the earlier frame, and comes on top of the expected shift.
+  /// It leads back to the earlier frame.
   Flow flow_;
   Plane carried_;
   /// The local mean of the squared difference in color along the flow.

@@ -89,7 +89,6 @@ class ObjectTracker {
     const float down = static_cast<float>(frame.height()) / static_cast<float>(track().mask.rows());
     before_.rescale(across, down);
     usual_area_ *= across * down;
-    velocity_ = {velocity_.x * across, velocity_.y * down};
   }
 
   /// Sizes what only a search would use, so that the first one allocates nothing.
@@ -113,13 +112,10 @@ class ObjectTracker {
   }
 
   bool follow(const ImageView& frame) {
-    namespace tuned = object_tuning::tracking;
-    load(frame, before_.box.moved(velocity_.x, velocity_.y), before_.window.gain, now_);
-    motion_.estimate(simd_, before_, velocity_, now_.window);
+    load(frame, before_.box, before_.window.gain, now_);
+    motion_.estimate(simd_, before_, now_.window);
     now_.placement = before_.placement;
     segmenter_.follow(simd_, motion_, first_, unsettled_frames_ > 0, now_);
-    const Shift shift = motion_.object_shift(now_.window);
-    velocity_ = {tuned::inertia * shift.x, tuned::inertia * shift.y};
     verdict_ = judge(now_, usual_area_);
     // What the flow does not tie to the last frame must prove itself, as if it had been lost.
     return motion_.is_continuous(now_.window) ? verdict_.is_plausible() : verdict_.is_convincing();
@@ -143,7 +139,6 @@ class ObjectTracker {
     if (!verdict.is_convincing()) return false;
     std::swap(now_, candidate_);
     verdict_ = verdict;
-    velocity_ = {};
     search_.forget_proposals();
     return true;
   }
@@ -187,8 +182,6 @@ class ObjectTracker {
   /// How the object looked in the first frame, and when it was last seen whole.
   Appearance first_;
   Appearance recent_;
-  /// The shift that is expected of the next frame.
-  Shift velocity_;
   /// A running mean of the object's area, in pixels.
   float usual_area_ = 0;
   int unsettled_frames_;

@@ -60,10 +60,8 @@ inline constexpr double least_part = 0.3;
 
 namespace tracking {
 inline constexpr float cells = 14000;
-/// The window reaches this share of the object's size beyond its expected box.
+/// The window reaches this share of the object's size beyond its last box.
 inline constexpr double margin = 0.35;
-/// The share of the object's last shift that is expected again.
-inline constexpr float inertia = 0.6F;
 
 // The mixtures.
 /// The least standard deviations of a component.
@@ -98,6 +96,8 @@ inline constexpr float free_distance = 1.5F;
 /// than a threshold, which lies at this share of the way to the object's.
 inline constexpr float motion_weight = 4.5F;
 inline constexpr float motion_split = 0.33F;
+/// The bits by which the object's flow must stray more than the background's, for it to be moving.
+inline constexpr float least_motion = 0.5F;
 /// The precision of the flow.
 inline constexpr float motion_noise = 0.1F;
 /// The weight of the log ratio of the two motions' errors in color, and the least such error.

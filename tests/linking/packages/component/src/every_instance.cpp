@@ -66,7 +66,9 @@ bool images_work() {
   for (std::size_t i = 0; i < rgb.size() / 2; i += 3) rgb[i] = 220;
   const fastgmm::ImageView image(rgb.data(), 64, 64, fastgmm::PixelFormat::rgb8);
   const fastgmm::Segmentation classes = fastgmm::segment(image);
-  return has_two_halves(classes.labels, image) &&
+  const fastgmm::Rect top{0, 0, 64, 36};
+  return has_two_halves(classes.labels, image) && fastgmm::cut_out(image, top).mask(9, 9) != 0 &&
+         fastgmm::Tracker(image, top).update(image).box.height == 32 &&
          has_two_halves(fastgmm::Segmenter().update(image).labels, image) &&
          has_two_halves(fastgmm::segment_regions(image).labels, image) &&
          fastgmm::label_probability(image, classes.model, classes.labels(0, 0))(0, 0) > 0.99F;
