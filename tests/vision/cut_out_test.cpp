@@ -1,5 +1,5 @@
 #include "fastgmm/vision/cut_out.hpp"
-#include "fastgmm/detail/objects/geometry.hpp"
+#include "fastgmm/detail/objects/masks.hpp"
 
 #include <limits>
 

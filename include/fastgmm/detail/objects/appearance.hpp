@@ -66,15 +66,25 @@ class AppearanceMatcher {
   float exposure_correction(const Appearance& appearance) {
     constexpr float step = 1.08F;
     const float here = log_likelihood(appearance, 1);
+    // Scaling three axes also scales the density of the points, of which only those that fit count.
+    const float* joint = tile_.argmax.log_joint;
+    const auto fitting =
+        std::count_if(joint, joint + tile_.count, [](float x) { return x > least_bits; });
+    const float jacobian =
+        3 * std::log2(step) * static_cast<float>(fitting) / static_cast<float>(tile_.count);
     const float brighter = log_likelihood(appearance, step);
     const float darker = log_likelihood(appearance, 1 / square(step));
-    // Scaling three axes also scales the density of the points.
-    const float slope = (brighter - darker) / 2 + 3 * std::log2(step);
+    // Black stays black under any gain.
+    if (brighter == darker) return 1;
+    const float slope = (brighter - darker) / 2 + jacobian;
     const float curvature = std::max(2 * here - brighter - darker, 0.01F);
     return std::pow(step, std::clamp(slope / curvature, -1.0F, 1.0F));
   }
 
  private:
+  /// A point whose log joint is below this fits no component, and must not pull on the gain.
+  static constexpr float least_bits = -12;
+
   /// The Bhattacharyya coefficient between the object's weights, and the shares of the points for
   /// which its components are responsible. It is high only if all of the object's parts are there,
   /// and little else. A component has no share in a point beyond its reach.
@@ -104,15 +114,13 @@ class AppearanceMatcher {
 
   /// Multiplies the sample's colors, and returns their mean log joint, in bits.
   float log_likelihood(const Appearance& appearance, float factor) {
-    // A point that fits no component must not pull.
-    constexpr float least = -12;
     for (Index axis = 2; axis < 5; ++axis) {
       float* row = tile_.rows.data() + axis * row_stride;
       set_elementwise(row, padded(tile_.count), [=](Index i) { return row[i] * factor; });
     }
     tile_.label<5>(simd_, appearance.layout.object.packed());
     float sum = 0;
-    for (int i = 0; i < tile_.count; ++i) sum += std::max(tile_.argmax.log_joint[i], least);
+    for (int i = 0; i < tile_.count; ++i) sum += std::max(tile_.argmax.log_joint[i], least_bits);
     return sum / static_cast<float>(tile_.count);
   }
 

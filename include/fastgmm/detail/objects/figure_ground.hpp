@@ -21,11 +21,6 @@ struct FigureGround {
 
   bool is_complete() const { return object.size() > 0 && background.size() > 0; }
 
-  void clear() {
-    object.clear();
-    background.clear();
-  }
-
   /// A search holds a few more components than it may keep.
   void reserve() {
     object.reserve(2 * side_components);

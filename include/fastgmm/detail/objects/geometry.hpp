@@ -1,4 +1,4 @@
-// Boxes and masks of objects, and the maps between cells and pixels.
+// Boxes around objects, and the maps between cells and pixels.
 #pragma once
 
 #include <algorithm>
@@ -71,33 +71,6 @@ inline Rect enclosing(const Rect& a, const Rect& b) {
   const int y = std::min(a.y, b.y);
   return {x, y, std::max(a.x + a.width, b.x + b.width) - x,
           std::max(a.y + a.height, b.y + b.height) - y};
-}
-
-inline ImageView mask_view(const Image<std::uint8_t>& mask) {
-  return {mask.data(), static_cast<int>(mask.cols()), static_cast<int>(mask.rows()),
-          PixelFormat::mono8};
-}
-
-/// The smallest rectangle that holds every pixel at which a mask of the image is not zero. It is
-/// empty if there is none.
-inline Rect marked_box(const ImageView& image, const Channel& mask) {
-  int left = image.width();
-  int right = 0;
-  int top = image.height();
-  int bottom = 0;
-  for (int y = 0; y < image.height(); ++y) {
-    const std::uint8_t* row = mask.row(y);
-    const std::uint8_t* first =
-        std::find_if(row, row + image.width(), [](int v) { return v != 0; });
-    if (first == row + image.width()) continue;
-    int end = image.width();
-    while (end > right && row[end - 1] == 0) --end;
-    left = std::min(left, static_cast<int>(first - row));
-    right = end;
-    top = std::min(top, y);
-    bottom = y + 1;
-  }
-  return right == 0 ? Rect{} : Rect{left, top, right - left, bottom - top};
 }
 
 }  // namespace fastgmm::detail

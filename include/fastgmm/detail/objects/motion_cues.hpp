@@ -145,8 +145,9 @@ class MotionCues {
     const float quantile = is_guess ? 0.75F : 0.5F;
     const float moving = log_residual(object_, quantile);
     if (background_.size() == 0 ||
-        moving < log_residual(background_, quantile) + tuned::least_motion)
+        moving < log_residual(background_, quantile) + tuned::least_motion) {
       return;
+    }
     const float still = log_residual(background_, 0.5F);
     const float contrast = moving - still;
     const float weight = is_guess ? tuned::settling_weight : tuned::motion_weight;

@@ -9,8 +9,8 @@
 #include "fastgmm/detail/imgproc/min_cut.hpp"
 #include "fastgmm/detail/objects/depth_cells.hpp"
 #include "fastgmm/detail/objects/mask_upsampler.hpp"
+#include "fastgmm/detail/objects/stroke_marks.hpp"
 #include "fastgmm/detail/regions/blob_runs.hpp"
-#include "fastgmm/vision/cut_out.hpp"
 
 namespace fastgmm::detail {
 
@@ -18,20 +18,14 @@ class ObjectCutter {
  public:
   /// `depth` may be null. The arguments must outlive the cutter.
   ObjectCutter(const ImageView& image, const DepthView* depth, const Strokes& strokes)
-      : image_(image), depth_view_(depth) {
-    if (strokes.object) object_strokes_ = ImageAccess::mask_channel(image, *strokes.object);
-    if (strokes.background) {
-      background_strokes_ = ImageAccess::mask_channel(image, *strokes.background);
-    }
-  }
+      : image_(image), depth_view_(depth), strokes_(image, strokes) {}
 
   Image<std::uint8_t> cut(const Rect& given) {
     namespace tuned = object_tuning::cutting;
     require_at_least("the box's width", given.width, 0);
     require_at_least("the box's height", given.height, 0);
     Image<std::uint8_t> mask = Image<std::uint8_t>::Zero(image_.height(), image_.width());
-    Rect box = intersection(given, image_);
-    if (object_strokes_) box = enclosing(box, marked_box(image_, *object_strokes_));
+    const Rect box = enclosing(intersection(given, image_), strokes_.object_box());
     if (box.width == 0) return mask;
 
     const Bounds bounds = with_open_sides(box, image_);
@@ -47,7 +41,8 @@ class ObjectCutter {
     iterate();
     if (!stands_out()) return mask;
     MaskUpsampler().write(simd_, image_, window_, object_, mask);
-    confine(bounds.within(image_), mask);
+    erase_outside(bounds.within(image_), mask);
+    strokes_.mark_pixels(image_, window_.rect, mask);
     return mask;
   }
 
@@ -55,24 +50,16 @@ class ObjectCutter {
   void set_prior(const Bounds& box) {
     namespace tuned = object_tuning::cutting;
     prior_ = rim_evidence(simd_, window_, box);
-    mark(object_strokes_, certain);
-    mark(background_strokes_, -certain);
+    strokes_.mark_cells(simd_, window_, prior_);
     cells_.select(window_.coverage(), [&](Index i) { return is_known_background(prior_[i]); });
     if (cells_.size() == 0) mark_outline();
-    for (std::size_t c = 0; c < 3; ++c)
+    for (std::size_t c = 0; c < 3; ++c) {
       blur(simd_, window_.colors()[c], tuned::barrier_blur, smooth_[c]);
+    }
     add_barrier_evidence(simd_, smooth_, tuned::color_noise, prior_);
     if (depth_view_ == nullptr) return;
     depth_.emplace(simd_, image_, *depth_view_, window_, prior_);
     add_barrier_evidence(simd_, depth_->heights.means, 2 * DepthCells::noise, prior_);
-  }
-
-  void mark(const std::optional<Channel>& strokes, float evidence) {
-    if (!strokes) return;
-    const Plane marked = marked_fractions(simd_, window_, *strokes);
-    marked.for_each_cell([&](Index i) {
-      if (marked[i] > 0) prior_[i] = evidence;
-    });
   }
 
   /// A box that holds the whole image leaves only the image's outline to stand for the background.
@@ -164,37 +151,25 @@ class ObjectCutter {
       });
       return along > object_tuning::cutting::least_edge * gradient.mean();
     };
-    return prior_.mean_where([&](Index i) { return is_known_object(prior_[i]); }) > 0 ||
-           has_outline(gradient_magnitude(simd_, smooth_)) ||
+    return strokes_.object_box().width > 0 || has_outline(gradient_magnitude(simd_, smooth_)) ||
            (depth_ && has_outline(gradient_magnitude(simd_, depth_->heights.means)));
   }
 
-  /// Makes the mask obey the box and the strokes at every pixel.
-  void confine(const Rect& box, Image<std::uint8_t>& mask) const {
-    const Rect& rect = window_.rect;
-    const PixelLayout& layout = ImageAccess::layout(image_);
-    for (int y = rect.y; y < rect.y + rect.height; ++y) {
-      std::uint8_t* row = &mask(y, 0);
-      const bool is_inside = y >= box.y && y < box.y + box.height;
-      std::fill(row + rect.x, row + (is_inside ? box.x : box.x + box.width), 0);
-      std::fill(row + box.x + box.width, row + rect.x + rect.width, 0);
-      const auto obey = [&](const Channel& strokes, std::uint8_t value) {
-        const std::uint8_t* marks = strokes.row(y) + box.x;
-        set_elementwise(row + box.x, box.width, [marks, value, now = row + box.x](Index x) {
-          return marks[x] != 0 ? value : now[x];
-        });
-      };
-      if (object_strokes_) obey(*object_strokes_, 255);
-      if (object_strokes_ && layout.has_mask()) obey(layout.mask, 0);
-      if (background_strokes_) obey(*background_strokes_, 0);
-    }
+  /// A cell on the box's rim also has pixels outside it.
+  void erase_outside(const Rect& box, Image<std::uint8_t>& mask) const {
+    const auto [x, y, width, height] = window_.rect;
+    const int right = box.x + box.width;
+    const int bottom = box.y + box.height;
+    paint_box({x, y, width, box.y - y}, 0, mask);
+    paint_box({x, bottom, width, y + height - bottom}, 0, mask);
+    paint_box({x, y, box.x - x, height}, 0, mask);
+    paint_box({right, y, x + width - right, height}, 0, mask);
   }
 
   SimdLevel simd_ = widest_simd();
   const ImageView& image_;
   const DepthView* depth_view_;
-  std::optional<Channel> object_strokes_;
-  std::optional<Channel> background_strokes_;
+  StrokeMarks strokes_;
 
   Window window_;
   std::optional<DepthCells> depth_;

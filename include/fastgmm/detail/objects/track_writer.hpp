@@ -18,8 +18,7 @@ class TrackWriter {
   void clear(const ImageView& frame) {
     Image<std::uint8_t>& mask = track_.mask;
     if (mask.cols() == frame.width() && mask.rows() == frame.height()) {
-      const Rect& box = track_.box;
-      for (int y = box.y; y < box.y + box.height; ++y) std::fill_n(&mask(y, box.x), box.width, 0);
+      paint_box(track_.box, 0, mask);
     } else {
       const auto rescale = [](float center, Index from, int to) {
         return (center + 0.5F) * static_cast<float>(to) /
@@ -38,11 +37,8 @@ class TrackWriter {
   /// Makes the result a given mask, which lies within `box`.
   void copy(const ImageView& frame, const Channel& marks, const Rect& box) {
     clear(frame);
-    for (int y = box.y; y < box.y + box.height; ++y) {
-      set_elementwise(&track_.mask(y, box.x), box.width, [row = marks.row(y) + box.x](Index x) {
-        return static_cast<std::uint8_t>(row[x] != 0 ? 255 : 0);
-      });
-    }
+    paint_marked(marks, box, 255, track_.mask);
+    erase_ignored(frame, box, track_.mask);
     measure(box, 1);
   }
 

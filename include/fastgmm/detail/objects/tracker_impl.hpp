@@ -1,8 +1,6 @@
 // The definitions for vision/tracker.hpp. The work is in ObjectTracker.
 #pragma once
 
-#include <algorithm>
-#include <cstring>
 #include <memory>
 #include <utility>
 
@@ -19,11 +17,8 @@ FASTGMM_API Tracker::Tracker(const ImageView& frame, const Rect& box) {
   Image<std::uint8_t> mask = cut_out(frame, box).mask;
   const Rect inside = detail::intersection(box, frame);
   if (inside.width == 0) detail::throw_invalid_argument("the box holds no pixel of the frame");
-  if (std::memchr(mask.data(), 255, static_cast<std::size_t>(mask.size())) == nullptr) {
-    for (int y = inside.y; y < inside.y + inside.height; ++y) {
-      std::fill_n(&mask(y, inside.x), inside.width, 255);
-    }
-  }
+  const auto marks = detail::ImageAccess::mask_channel(frame, detail::mask_view(mask));
+  if (detail::marked_box(frame, marks).width == 0) detail::paint_box(inside, 255, mask);
   state_ = std::make_unique<detail::ObjectTracker>(frame, detail::mask_view(mask), true);
 }
 

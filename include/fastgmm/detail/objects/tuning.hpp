@@ -79,7 +79,7 @@ inline constexpr float color_weight = 0.85F;
 inline constexpr float layout_weight = 0.45F;
 inline constexpr float bias = 0.3F;
 /// The share of the mismatch with the first frame's brightness that each frame corrects.
-inline constexpr float exposure_rate = 0.4F;
+inline constexpr float exposure_rate = 0.3F;
 
 // The motion. See FlowSettings for the first three.
 inline constexpr float flow_window = 1.4F;

@@ -7,6 +7,7 @@
 
 #include "fastgmm/detail/objects/cell_points.hpp"
 #include "fastgmm/detail/objects/geometry.hpp"
+#include "fastgmm/detail/objects/masks.hpp"
 #include "fastgmm/detail/pixels/downsampled.hpp"
 #include "fastgmm/detail/pixels/pixel_source.hpp"
 

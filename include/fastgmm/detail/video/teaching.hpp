@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "fastgmm/detail/objects/masks.hpp"
 #include "fastgmm/detail/objects/outline.hpp"
 #include "fastgmm/detail/objects/tuning.hpp"
 #include "fastgmm/detail/pixels/color_learner.hpp"

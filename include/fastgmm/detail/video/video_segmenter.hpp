@@ -140,8 +140,9 @@ class VideoSegmenter {
     const UntaughtPixels untaught(pixels, next_.taught.lessons(), untaught_scratch_);
     const LearningResult result = learner_.update(untaught, pixels, next_.classes, rules);
     if (!result.has_points() && view == nullptr) return false;
-    if (result.outcome == LearningResult::Outcome::learned)
+    if (result.outcome == LearningResult::Outcome::learned) {
       gain_estimator_.set_reference(gain_estimator_.levels());
+    }
     renew_jumped(expected_, population);
     learner_.commit();
     std::swap(scene_, next_);
