@@ -81,9 +81,12 @@ TEST_CASE("The mask does not depend on the range of the values", "[objects]") {
       image.colors().cast<float>() * GENERATE(1e-6F, 1.0F / 255, 1.0F, 1e6F);
   CHECK(overlap(cut_out({floats.data(), 320, 240, PixelFormat::rgb32f}, box).mask, expected) >
         0.99);
-  const Eigen::Matrix<std::uint16_t, -1, -1> raw =
+  Eigen::Matrix<std::uint16_t, -1, -1> raw =
       (image.colors().array() * 4 + 17000).cast<std::uint16_t>();
   CHECK(overlap(cut_out({raw.data(), 320, 240, PixelFormat::rgb16}, box).mask, expected) > 0.99);
+  // One hot pixel must not set the scale.
+  raw.col(20 * 320 + 120).setConstant(65535);
+  CHECK(overlap(cut_out({raw.data(), 320, 240, PixelFormat::rgb16}, box).mask, expected) > 0.95);
 }
 
 TEST_CASE("Pixels that are ignored or not finite are not on the object", "[objects]") {

@@ -45,6 +45,15 @@ TEST_CASE("A label leaves a color that the object shares to the scene", "[video]
   CHECK(overlap(Segmenter(result.model).update(ball.frame.view()).labels, label, ball.mask) > 0.75);
 }
 
+TEST_CASE("A tight box around a small ball does not teach the ground in its corners", "[video]") {
+  Canvas frame = scene();
+  const Mask ball = frame.add_disc(160, 60, 6, {250, 250, 250});
+  Segmenter segmenter;
+  const Label label =
+      segmenter.teach(frame.view(), as_view(support::box_mask(frame, {154, 54, 13, 13})));
+  CHECK(overlap(segmenter.update(frame.view()).labels, label, ball) > 0.9);
+}
+
 TEST_CASE("One of many like balls teaches them all", "[video]") {
   Canvas frame = scene();
   const Mask first = add_ball(frame, 20, 60, 10);
@@ -75,6 +84,11 @@ TEST_CASE("A label takes another view, and gives up what is excluded", "[video]"
   REQUIRE(overlap(segmenter.update(with_decoy.view()).labels, label, decoy) > 0.5);
   segmenter.exclude(with_decoy.view(), as_view(support::box_mask(front, {240, 58, 20, 3})), label);
   CHECK(overlap(segmenter.update(with_decoy.view()).labels, label, red) > 0.7);
+
+  segmenter.exclude(front.view(), as_view(red), label);
+  CHECK(overlap(segmenter.update(front.view()).labels, label, red) < 0.1);
+  segmenter.teach(front.view(), as_view(red), label);
+  CHECK(overlap(segmenter.update(front.view()).labels, label, red) > 0.9);
 
   const Mask nothing = Mask::Zero(240, 320);
   CHECK_THROWS_WITH(segmenter.teach(back.view(), as_view(blue), 999), names("label is 999"));

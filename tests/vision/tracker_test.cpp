@@ -92,6 +92,33 @@ TEST_CASE("An object that left is found anywhere, also at another distance", "[o
   CHECK(overlap(tracker.track().mask, mask) > 0.9);
 }
 
+TEST_CASE("A look-alike that was there from the start is not taken for the object", "[objects]") {
+  // White balls lie on a gray stand at the top, and the object is one on the grass.
+  const auto field = [](int seed, int ball_x) {
+    Canvas frame(320, 240, 3, static_cast<std::uint64_t>(seed), [](int, int y) {
+      return y < 70 ? support::Color{120, 110, 130} : support::Color{60, 140, 40};
+    });
+    for (const int x : {50, 160, 270}) frame.add_disc(x, 35, 14, {235, 235, 235});
+    const Mask mask = frame.add_disc(ball_x, 170, 14, {235, 235, 235});
+    return Shot{frame, mask};
+  };
+  Tracker tracker(field(0, 100).frame.view(), as_view(field(0, 100).mask));
+  for (int i = 1; i < 10; ++i) CHECK(tracker.update(field(i, 999).frame.view()).lost);
+  for (int i = 10; i < 16; ++i) tracker.update(field(i, 240).frame.view());
+  CHECK(overlap(tracker.track().mask, field(0, 240).mask) > 0.9);
+}
+
+TEST_CASE("A plain object that stands still keeps its mask under noise", "[objects]") {
+  const auto still = [](int seed) {
+    Canvas frame = scene(0, static_cast<std::uint64_t>(seed));
+    const Mask mask = frame.add_disc(100, 100, 25, {255, 255, 255}, seed % 4);
+    return Shot{frame, mask};
+  };
+  Tracker tracker(still(0).frame.view(), Rect{72, 72, 57, 57});
+  for (int i = 1; i < 20; ++i) tracker.update(still(i).frame.view());
+  CHECK(overlap(tracker.track().mask, still(0).mask) > 0.95);
+}
+
 TEST_CASE("A Tracker outlasts changes of exposure, format and resolution", "[objects]") {
   Tracker tracker = start();
   for (int i = 1; i < 24; ++i) {
@@ -117,8 +144,9 @@ TEST_CASE("Trackers on one frame keep to their own objects, and a copy goes its 
       for (const Mask& mask : masks) trackers.emplace_back(frame.view(), as_view(mask));
     }
     Tracker copy = trackers[0];
-    for (std::size_t k = 0; k < 2; ++k)
+    for (std::size_t k = 0; k < 2; ++k) {
       CHECK(overlap(trackers[k].update(frame.view()).mask, masks[k]) > 0.93);
+    }
     CHECK(copy.update(frame.view()).mask == trackers[0].track().mask);
   }
   trackers[1] = std::move(trackers[0]);

@@ -20,8 +20,9 @@ TEST_CASE("The relaxed cut is as good as the best of all labelings", "[objects]"
                           plane_of(width, height, noise)};
   const auto difference = [&](int x, int y, int right, int down) {
     double sum = 0;
-    for (const detail::Plane& c : colors)
+    for (const detail::Plane& c : colors) {
       sum += std::pow(c.row(y + down)[x + right] - c.row(y)[x], 2);
+    }
     return sum;
   };
   double usual = 0;

@@ -31,7 +31,8 @@ class MinCut {
       }
       at.set(costs_.right, right);
       at.set(costs_.down, down);
-      at.set(extrapolated_, square_root((right + down) * 0.5F));
+      at.set(extrapolated_,
+             smaller(square_root((right + down) * 0.5F), at.all(largest_difference)));
     };
     compute_planes(simd, colors[0], differences, costs_.right, costs_.down, extrapolated_);
     const float usual = cost.tolerance * extrapolated_.mean();
@@ -67,6 +68,9 @@ class MinCut {
   }
 
  private:
+  /// No larger difference of colors counts toward their mean, so that a hot pixel cannot set it.
+  static constexpr float largest_difference = 200;
+
   /// A value for the edge from each cell to its right, and for the one down from it.
   struct Edges {
     Plane right;

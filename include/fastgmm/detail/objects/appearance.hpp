@@ -61,6 +61,12 @@ class AppearanceMatcher {
             overlap(appearance.layout.object, appearance.weights)};
   }
 
+  /// The mean log joint of a sample of cells around an object, under the appearance's surroundings.
+  double fit_of_surroundings(const Appearance& appearance) {
+    const PackedMixture<float>& background = appearance.layout.background.packed();
+    return mean_log_joint(background) + background.offset;
+  }
+
   /// The factor on the sample's colors that makes them likelier under the appearance, by one step
   /// of Newton's method. It uses up the sample.
   float exposure_correction(const Appearance& appearance) {
@@ -118,7 +124,11 @@ class AppearanceMatcher {
       float* row = tile_.rows.data() + axis * row_stride;
       set_elementwise(row, padded(tile_.count), [=](Index i) { return row[i] * factor; });
     }
-    tile_.label<5>(simd_, appearance.layout.object.packed());
+    return mean_log_joint(appearance.layout.object.packed());
+  }
+
+  float mean_log_joint(const PackedMixture<float>& mixture) {
+    tile_.label<5>(simd_, mixture);
     float sum = 0;
     for (int i = 0; i < tile_.count; ++i) sum += std::max(tile_.argmax.log_joint[i], least_bits);
     return sum / static_cast<float>(tile_.count);

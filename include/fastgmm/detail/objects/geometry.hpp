@@ -25,6 +25,9 @@ struct Bounds {
   double height() const { return bottom - top; }
   /// The side of a square of the same area.
   double size() const { return std::sqrt(width() * height()); }
+  bool contains(double x, double y) const {
+    return x >= left && x < right && y >= top && y < bottom;
+  }
   Bounds grown(double by) const { return {left - by, top - by, right + by, bottom + by}; }
   Bounds moved(double x, double y) const { return {left + x, top + y, right + x, bottom + y}; }
   Bounds scaled(double x, double y) const { return {left * x, top * y, right * x, bottom * y}; }

@@ -107,8 +107,9 @@ class MaskUpsampler {
         const Index i = cell + corner % 2 + corner / 2 * job.object.stride();
         float distance = alike * alike;
         FASTGMM_UNROLL
-        for (std::size_t c = 0; c < 3; ++c)
+        for (std::size_t c = 0; c < 3; ++c) {
           distance += square(color[c] - job.window.colors()[c][i]);
+        }
         const float near = (corner % 2 == 1 ? right : 1 - right) * (corner > 1 ? down : 1 - down);
         vote += (job.object[i] > 0.5F ? near : -near) / distance;
       }

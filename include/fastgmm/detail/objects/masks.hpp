@@ -37,8 +37,9 @@ inline Rect marked_box(const ImageView& image, const Channel& mask) {
 }
 
 inline void paint_box(const Rect& box, std::uint8_t value, Image<std::uint8_t>& mask) {
-  for (int y = box.y; y < box.y + box.height; ++y)
+  for (int y = box.y; y < box.y + box.height; ++y) {
     std::fill_n(&mask(y, 0) + box.x, box.width, value);
+  }
 }
 
 /// Sets the pixels of a box at which `marks` is not zero.

@@ -70,6 +70,9 @@ class MotionCues {
            object_tuning::tracking::most_error * variance;
   }
 
+  /// Whether `write_evidence` found the object to move otherwise than the background.
+  bool is_moving() const { return is_moving_; }
+
   /// Gives each cell its earlier place, in the earlier object's own coordinates.
   void write_earlier_places(SimdLevel simd, Plane& x, Plane& y) const {
     const AxisMap to_x =
@@ -93,9 +96,9 @@ class MotionCues {
     };
     compute_planes(simd, carried_, persistence, evidence);
     const AffineMotion background(flow_, background_, tuned::motion_noise / 2);
-    add_common_fate(simd, background, is_guess, evidence);
     add_warping_errors(simd, window, AffineMotion(flow_, object_, tuned::motion_noise / 2),
                        background, evidence);
+    add_common_fate(simd, background, is_guess, evidence);
   }
 
  private:
@@ -136,7 +139,7 @@ class MotionCues {
   /// What moves with the background is not the object, to the extent that the object moves
   /// otherwise. The converse does not hold, since the flow is wrong beside every moving thing.
   void add_common_fate(SimdLevel simd, const AffineMotion& background, bool is_guess,
-                       Plane& evidence) const {
+                       Plane& evidence) {
     namespace tuned = object_tuning::tracking;
     const auto log_residual = [&](const CellList& cells, float quantile) {
       return std::log2(background.residual(cells, quantile) + tuned::motion_noise);
@@ -144,10 +147,14 @@ class MotionCues {
     // Most of a guessed mask may be background.
     const float quantile = is_guess ? 0.75F : 0.5F;
     const float moving = log_residual(object_, quantile);
-    if (background_.size() == 0 ||
-        moving < log_residual(background_, quantile) + tuned::least_motion) {
-      return;
-    }
+    // On a plain object the flow is noise, so the background's motion must also match its colors
+    // worse.
+    const float error_ratio = object_.quantile(quantile, [&](int i) {
+      return as_background_[i] / (errors_[i] + square(tuned::warp_noise));
+    });
+    is_moving_ = background_.size() > 0 && error_ratio > tuned::least_error_ratio &&
+                 moving > log_residual(background_, quantile) + tuned::least_motion;
+    if (!is_moving_) return;
     const float still = log_residual(background_, 0.5F);
     const float contrast = moving - still;
     const float weight = is_guess ? tuned::settling_weight : tuned::motion_weight;
@@ -187,6 +194,7 @@ class MotionCues {
   /// These take a cell, displaced by the flow, to the earlier window's cells.
   AxisMap to_column_;
   AxisMap to_row_;
+  bool is_moving_ = false;
   OpticalFlow optical_flow_;
   /// It leads back to the earlier frame.
   Flow flow_;

@@ -13,30 +13,42 @@ namespace fastgmm::detail {
 class ObjectSearch {
  public:
   /// Returns the place where the object's colors stand out most from their surround, at the
-  /// object's `size`. It passes over the last few proposals, so that a decoy cannot hide the
-  /// object.
+  /// object's `size`, with a preference for the inside of `near`. It passes over the last few
+  /// proposals, so that they cannot hide the object.
   Placement propose(SimdLevel simd, const ImageView& frame, const Appearance& appearance,
-                    float size) {
+                    float size, const Placement& near) {
     load(simd, frame, appearance.gain);
     score(simd, appearance.colors, size);
+    const AxisMap to_x = near.to_own_x().after(window_.to_x);
+    const AxisMap to_y = near.to_own_y().after(window_.to_y);
+    const auto combine = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
+      const auto far = log2(square(to_x(at.columns())) + square(to_y(at.rows())) + 1);
+      at.set(center_,
+             at(center_) - at(surround_) * 0.5F - far * object_tuning::tracking::nearness_weight);
+    };
+    apply_stencil(simd, combine, center_);
     Placement best{0, 0, size};
     float best_score = std::numeric_limits<float>::lowest();
     for (int y = 0; y < center_.height(); ++y) {
       for (int x = 0; x < center_.width(); ++x) {
-        const float score = center_.row(y)[x] - surround_.row(y)[x] / 2;
-        if (score <= best_score) continue;
+        if (center_.row(y)[x] <= best_score) continue;
         const Placement place{window_.to_x(static_cast<float>(x)),
                               window_.to_y(static_cast<float>(y)), size};
         if (was_proposed(place)) continue;
         best = place;
-        best_score = score;
+        best_score = center_.row(y)[x];
       }
     }
-    proposed_[proposals_++] = best;
-    if (proposals_ == std::size(proposed_)) forget_proposals();
+    pass_over(best);
+    // A small object has many places to be in, and a large one would soon be passed over itself.
+    const double places = 1.0 * frame.width() * frame.height() / square(8.0 * size);
+    if (proposals_ >= std::clamp(static_cast<int>(std::min(places, 1e6)), 4, most_proposals)) {
+      forget_proposals();
+    }
     return best;
   }
 
+  void pass_over(const Placement& place) { proposed_[proposals_++] = place; }
   void forget_proposals() { proposals_ = 0; }
 
   /// Sizes every buffer.
@@ -52,6 +64,8 @@ class ObjectSearch {
   }
 
  private:
+  static constexpr int most_proposals = 24;
+
   /// Reads a frame, and learns its colors.
   void load(SimdLevel simd, const ImageView& frame, float gain) {
     namespace tuned = object_tuning::tracking;
@@ -69,8 +83,9 @@ class ObjectSearch {
     ratio_.object = colors;
     // With a low limit, a few cells of a rare color do not outweigh many of a common one.
     constexpr float limit = 2;
-    if (scene_.size() > 0)
+    if (scene_.size() > 0) {
       add_log_ratios<3>(simd, ratio_, window_.color_axes(), 1, limit, tile_, ratios_);
+    }
     ratios_.extend();
     // This is a difference of Gaussians, whose center covers most of the object.
     const float sigma = std::max(0.3F * size / window_.cell_side(), 0.5F);
@@ -91,7 +106,7 @@ class ObjectSearch {
 
   bool was_proposed(const Placement& place) const {
     return std::any_of(proposed_, proposed_ + proposals_, [&](const Placement& other) {
-      return square(place.x - other.x) + square(place.y - other.y) < square(place.size / 2);
+      return square(place.x - other.x) + square(place.y - other.y) < square(other.size / 2);
     });
   }
 
@@ -104,8 +119,8 @@ class ObjectSearch {
   Plane ratios_;
   Plane center_;
   Plane surround_;
-  Placement proposed_[4];
-  std::size_t proposals_ = 0;
+  Placement proposed_[most_proposals];
+  int proposals_ = 0;
 };
 
 }  // namespace fastgmm::detail

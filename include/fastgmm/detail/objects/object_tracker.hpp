@@ -32,6 +32,7 @@ class ObjectTracker {
     recent_ = first_;
     writer_.copy(frame, marks, box);
     std::swap(before_, now_);
+    learn_decoys(frame);
   }
 
   const Track& update(const ImageView& frame) {
@@ -130,22 +131,63 @@ class ObjectTracker {
     ++searches_;
     const float size =
         std::sqrt(usual_area_) * std::exp(doubt * static_cast<float>(searches_ % 5 - 2) / 2);
-    const Placement place = search_.propose(simd_, frame, appearance, size);
-    load(frame, appearance.box.scaled(size, size).moved(place.x, place.y), appearance.gain,
-         candidate_);
-    candidate_.placement = place;
-    segmenter_.detect(simd_, appearance, candidate_);
-    const Verdict verdict = judge(candidate_, size * size);
-    if (!verdict.is_convincing()) return false;
+    const Verdict verdict = try_candidate(frame, appearance, size);
+    if (!verdict.is_convincing() || is_decoy(verdict)) return false;
     std::swap(now_, candidate_);
     verdict_ = verdict;
     search_.forget_proposals();
     return true;
   }
 
+  Verdict try_candidate(const ImageView& frame, const Appearance& appearance, float size) {
+    // The object gets farther from where it was with each frame.
+    const Placement near{before_.placement.x, before_.placement.y,
+                         before_.placement.size * static_cast<float>(1 + searches_)};
+    const Placement place = search_.propose(simd_, frame, appearance, size, near);
+    load(frame, appearance.box.scaled(size, size).moved(place.x, place.y), appearance.gain,
+         candidate_);
+    candidate_.placement = place;
+    segmenter_.detect(simd_, appearance, candidate_);
+    return judge(candidate_, size * size);
+  }
+
+  /// Remembers what else in the first frame a search might take for the object.
+  void learn_decoys(const ImageView& frame) {
+    namespace tuned = object_tuning::tracking;
+    const FigureGround<5> object = segmenter_.model();
+    search_.pass_over(before_.placement);
+    // The search goes on while it keeps finding some.
+    for (Index tries = 0; tries < std::min<Index>(2 + 2 * decoys_.size(), tuned::decoy_tries);
+         ++tries) {
+      const Verdict verdict = try_candidate(frame, first_, before_.placement.size);
+      const auto [x, y, size] = candidate_.placement;
+      if (verdict.overall < tuned::decoy_similarity || before_.box.contains(x, y)) continue;
+      segmenter_.set_model({});
+      segmenter_.learn(simd_, candidate_);
+      decoys_.emplace_back().set(segmenter_.model(), candidate_);
+      segmenter_.set_model(object);
+    }
+    search_.forget_proposals();
+  }
+
+  /// Whether the candidate, which was just judged, is about as like a decoy as like the object, and
+  /// lies in surroundings that are more like the decoy's.
+  bool is_decoy(const Verdict& verdict) {
+    return std::any_of(decoys_.begin(), decoys_.end(), [&](const Appearance& decoy) {
+      matcher_.set_sample(simd_, segmenter_.sample(simd_, candidate_, true));
+      const float least = verdict.overall - object_tuning::tracking::decoy_margin;
+      if (matcher_.similarity(decoy).overall() < least) return false;
+      const CellPoints<5> around = segmenter_.sample(simd_, candidate_, false);
+      if (around.size() == 0) return false;
+      matcher_.set_sample(simd_, around);
+      return matcher_.fit_of_surroundings(decoy) >
+             std::max(matcher_.fit_of_surroundings(first_), matcher_.fit_of_surroundings(recent_));
+    });
+  }
+
   Verdict judge(const Sighting& sighting, float usual_area) {
     if (sighting.area == 0) return {};
-    matcher_.set_sample(simd_, segmenter_.sample(simd_, sighting));
+    matcher_.set_sample(simd_, segmenter_.sample(simd_, sighting, true));
     const Similarity first = matcher_.similarity(first_);
     const Similarity recent = matcher_.similarity(recent_);
     const float share = sighting.area / usual_area;
@@ -157,13 +199,13 @@ class ObjectTracker {
   void learn() {
     namespace tuned = object_tuning::tracking;
     // The gains from frame to frame drift, and miss a shadow on the object alone.
-    matcher_.set_sample(simd_, segmenter_.sample(simd_, now_));
+    matcher_.set_sample(simd_, segmenter_.sample(simd_, now_, true));
     now_.window.amplify(simd_,
                         std::pow(matcher_.exposure_correction(first_), tuned::exposure_rate));
     segmenter_.learn(simd_, now_);
     if (unsettled_frames_ > 0) {
       --unsettled_frames_;
-      first_.set(segmenter_.model(), now_);
+      if (motion_.is_moving()) first_.set(segmenter_.model(), now_);
     }
     // An object that is partly covered must not be remembered so, and nor must what covers it.
     if (verdict_.share >= tuned::whole_area && verdict_.to_first >= tuned::remember_similarity) {
@@ -182,6 +224,7 @@ class ObjectTracker {
   /// How the object looked in the first frame, and when it was last seen whole.
   Appearance first_;
   Appearance recent_;
+  Buffer<Appearance> decoys_;
   /// A running mean of the object's area, in pixels.
   float usual_area_ = 0;
   int unsettled_frames_;

@@ -16,6 +16,7 @@ inline bool follows_edges(const ImageView& image, const Channel& mask, const Rec
   const PixelSource pixels(image, ColorSpace::rgb);
   // A drawn outline is off by about this many pixels.
   const int slack = 2 + static_cast<int>(Bounds::of(box).size() / 200);
+  Index area = 0;
   const auto is_inside = [&](int x, int y) {
     return x >= 0 && y >= 0 && x < image.width() && y < image.height();
   };
@@ -46,14 +47,17 @@ inline bool follows_edges(const ImageView& image, const Channel& mask, const Rec
     const std::uint8_t* row = mask.row(y);
     for (int x = box.x; x < box.x + box.width; ++x) {
       if (row[x] == 0) continue;
+      ++area;
       for (const int step : {-1, 1}) {
         compare(x, y, step, 0);
         compare(x, y, 0, step);
       }
     }
   }
+  // A tight box touches the object, and so has a few sharp stretches.
+  if (area == Index{box.width} * box.height) return false;
   // Along a border that follows nothing, either is the larger half of the time.
-  return sharper > object_tuning::teaching::sharp_share * 1.0 * compared;
+  return sharper > object_tuning::teaching::sharp_share * compared;
 }
 
 }  // namespace fastgmm::detail

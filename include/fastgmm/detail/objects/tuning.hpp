@@ -106,6 +106,8 @@ inline constexpr float warp_noise = 1.5F;
 /// A mask that was guessed from a box is learned anew for so many frames, with this motion weight.
 inline constexpr int settling_frames = 5;
 inline constexpr float settling_weight = 9;
+/// The background's motion must leave this many times the flow's error on an object that is moving.
+inline constexpr float least_error_ratio = 1.5F;
 
 // The cut.
 inline constexpr float border_weight = 3;
@@ -125,6 +127,14 @@ inline constexpr float keep_similarity = 0.6F;
 /// One that is not tied to the last frame must reach these.
 inline constexpr float find_area = 0.3F;
 inline constexpr float find_similarity = 0.9F;
+/// Something else in the first frame is a decoy above this, and up to so many places are tried.
+inline constexpr float decoy_similarity = 0.7F;
+inline constexpr int decoy_tries = 8;
+/// A find may be a decoy if it is at most this much more like the object.
+inline constexpr float decoy_margin = 0.1F;
+/// What a search takes off a place's score for each bit of its squared distance from the last
+/// sighting.
+inline constexpr float nearness_weight = 0.3F;
 /// A sighting is remembered above these.
 inline constexpr float whole_area = 0.85F;
 inline constexpr float remember_similarity = 0.7F;

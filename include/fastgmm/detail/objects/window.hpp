@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "fastgmm/detail/objects/cell_points.hpp"
 #include "fastgmm/detail/objects/geometry.hpp"
@@ -92,19 +93,38 @@ class Window {
     return {side, static_cast<float>(first_pixel) + side / 2};
   }
 
+  /// The variance of the cells, without a few that are far out, such as those of a hot pixel.
+  static double trimmed_variance(const Plane& plane) {
+    constexpr double most_deviations = 20;
+    double mean = 0;
+    double variance = std::numeric_limits<double>::max() / 1000;
+    for (int round = 0; round < 3; ++round) {
+      double sums[3] = {};
+      plane.for_each_cell([&, center = mean, limit = square(most_deviations) * variance](Index i) {
+        const double gap = plane[i] - center;
+        if (gap * gap > limit) return;
+        sums[0] += 1;
+        sums[1] += gap;
+        sums[2] += gap * gap;
+      });
+      // A small object on a plain ground is all the contrast that there is.
+      const double next = sums[2] / sums[0] - square(sums[1] / sums[0]);
+      if (round > 0 && (sums[0] == 0 || next <= 0)) break;
+      mean += sums[1] / sums[0];
+      variance = std::max(next, 0.0);
+    }
+    return variance;
+  }
+
   /// Gives R, G and B the spread that they have in an ordinary 8-bit photo, so that nothing depends
   /// on the exposure or on the part of the range that a camera uses.
   float gain_for_contrast() const {
     constexpr double usual_deviation = 55;
     double variance = 0;
-    for (const Plane& channel : cells_.means) {
-      const double mean = channel.mean();
-      channel.for_each_cell(
-          [&](Index i) { variance += (channel[i] - mean) * (channel[i] - mean); });
-    }
-    const double deviation = std::sqrt(variance / (3.0 * grid_.x.cells * grid_.y.cells));
+    for (const Plane& channel : cells_.means) variance += trimmed_variance(channel) / 3;
+    const double deviation = std::sqrt(variance);
     // With less contrast than this, rounding would be amplified into edges.
-    const double least = white_ > 1 ? 16 : 1e-4 * std::abs(cells_.means[1].mean()) + 1e-20;
+    const double least = white_ > 1 ? 16 : 1e-6 * std::abs(cells_.means[1].mean()) + 1e-20;
     return static_cast<float>(white_ * usual_deviation / std::max(deviation, least));
   }
 

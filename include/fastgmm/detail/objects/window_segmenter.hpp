@@ -24,13 +24,14 @@ class WindowSegmenter {
     cells_.select(window.coverage(), [&](Index i) { return distances_[i] == 0; });
     learner_.adapt(points(window), noise, model_.object);
     cells_.select(window.coverage(),
-                  [&](Index i) { return (distances_[i] > 0) & (distances_[i] < tuned::ring); });
+                  [&](Index i) { return distances_[i] > 0 && distances_[i] < tuned::ring; });
     // An object that fills the first frame has no surroundings, and then stands for them itself.
     if (cells_.size() == 0 && model_.background.size() == 0) model_.background = model_.object;
     learner_.adapt(points(window), noise, model_.background);
   }
 
   const FigureGround<5>& model() const { return model_; }
+  void set_model(const FigureGround<5>& model) { model_ = model; }
 
   /// Finds the object, given its motion since the sighting that was last learned. `first` keeps the
   /// mask from drifting. If that sighting `is_guess`, motion counts for more.
@@ -78,10 +79,11 @@ class WindowSegmenter {
     }
   }
 
-  /// A sample of the cells of a sighting that has an area, which holds until the next call.
-  CellPoints<5> sample(SimdLevel simd, const Sighting& sighting) {
+  /// A sample of the cells on or off a sighting's object, which holds until the next call.
+  CellPoints<5> sample(SimdLevel simd, const Sighting& sighting, bool on_object) {
     write_places(simd, sighting.window, sighting.placement);
-    cells_.select(sighting.window.coverage(), [&](Index i) { return sighting.has(i); });
+    cells_.select(sighting.window.coverage(),
+                  [&](Index i) { return sighting.has(i) == on_object; });
     cells_.thin();
     return points(sighting.window);
   }

@@ -51,8 +51,9 @@ class ColorRules {
   /// Sets all the rules of a model whose mixture is not empty.
   void set(const ColorModel& model, double max_distance) {
     begin(packed(model.mixture));
-    for (const Label label : model.labels)
+    for (const Label label : model.labels) {
       add(label, is_taught(model, label) ? taught_reach : max_distance);
+    }
     for (const Label label : model.taught) {
       copy_rivals(model, label, gathered_);
       set_rivals(label, gathered_);

@@ -1,6 +1,9 @@
 // What a Segmenter has been taught about one label.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "fastgmm/detail/model/greedy_reduction.hpp"
 #include "fastgmm/detail/objects/figure_ground.hpp"
 #include "fastgmm/detail/pixels/label_rules.hpp"
@@ -24,6 +27,7 @@ struct Lesson {
       GreedyReduction<3> reduction(all);
       while (all.size() > most_colors) reduction.merge_cheapest();
     };
+    yield_to(view);
     join(view.colors, colors);
     join(view.rivals, rivals);
   }
@@ -32,6 +36,31 @@ struct Lesson {
     if (gains == Color::Ones()) return;
     for (Gaussian<3>& color : colors) detail::relight(space, gains, color);
     for (Gaussian<3>& rival : rivals) detail::relight(space, gains, rival);
+  }
+
+ private:
+  static double log_joint(const Gaussian<3>& gaussian, const Color& color) {
+    Whitening<3> whitening;
+    Matrix<double, 3> covariance = gaussian.covariance;
+    whitening.compute_regularized<double>(covariance);
+    return std::log(std::max(gaussian.weight, 1e-300)) + whitening.log_peak() -
+           whitening.squared_distance(color, gaussian.mean) / 2;
+  }
+
+  /// The latest instruction holds, so earlier rivals give up the colors that a new view has won.
+  void yield_to(const Lesson& view) {
+    // With this many nats in hand at its mean, a color keeps its pixels up to 3 standard
+    // deviations.
+    constexpr double lead = 4.5;
+    for (const Gaussian<3>& color : view.colors) {
+      double allowed = log_joint(color, color.mean) - lead;
+      for (const Gaussian<3>& own : view.rivals) {
+        allowed = std::max(allowed, log_joint(own, color.mean));
+      }
+      for (Gaussian<3>& rival : rivals) {
+        rival.weight *= std::exp(std::min(allowed - log_joint(rival, color.mean), 0.0));
+      }
+    }
   }
 };
 

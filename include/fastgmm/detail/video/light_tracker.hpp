@@ -56,9 +56,9 @@ class LightTracker {
     Color one_channel = Color::Ones();
     one_channel(scene.frame % 3) = tuned::light_step;
     for (const Color& nudge : {Color(Color::Constant(tuned::light_step)), one_channel}) {
-      const Color center = best;
-      offer(center.cwiseProduct(nudge));
-      offer(center.cwiseQuotient(nudge));
+      const Color opposite = best.cwiseQuotient(nudge);
+      offer(best.cwiseProduct(nudge));
+      offer(opposite);
     }
     return limited(best);
   }
@@ -80,8 +80,9 @@ class LightTracker {
     Index next = 0;
     for (ScannedTile<float>& tile : tiles_) {
       Index indices[tile_points];
-      for (Index& index : indices)
+      for (Index& index : indices) {
         index = jittered_index(next++, class_densities_.size(), pixels.size());
+      }
       tile.gather(simd_, pixels, indices, tile_points);
       tile.label<3>(simd_, packed_.packed());
       for (int lane = 0; lane < tile_points; ++lane) {
@@ -101,9 +102,9 @@ class LightTracker {
     double sum = 0;
     for (ScannedTile<float>& tile : tiles_) {
       tile.label<3>(simd_, packed_.packed());
-      for (int lane = 0; lane < tile_points; ++lane) {
+      for (const float joint : tile.argmax.log_joint) {
         // The upper limit keeps a few odd pixels from deciding.
-        const float bits = std::min(tile.argmax.log_joint[lane] + offset - *density++, 30.0F);
+        const float bits = std::min(joint + offset - *density++, 30.0F);
         if (bits > -4) sum += std::log(1 + std::exp2(bits));
       }
     }

@@ -201,8 +201,9 @@ class Teacher {
 
   /// Weights the rivals so that they win below this bin.
   static void scale(Gaussians<3>& rivals, int bin) {
-    for (Gaussian<3>& rival : rivals)
+    for (Gaussian<3>& rival : rivals) {
       rival.weight *= std::exp(double{bin_width} * (bin - even_bin));
+    }
   }
 
   const ImageView& frame_;
