@@ -21,14 +21,14 @@ inline bool is_known_background(float evidence) { return evidence < -certain / 2
 /// a side moves out of the image.
 inline Bounds with_open_sides(const Rect& box, const ImageView& image) {
   // A box that a person or a detector draws up to the edge may stop this many pixels short.
-  constexpr double near = 2;
+  constexpr double slack = 2;
   Bounds bounds = Bounds::of(box);
-  const double across = near + object_tuning::cutting::open_side * box.width;
-  const double down = near + object_tuning::cutting::open_side * box.height;
-  if (bounds.left <= near) bounds.left = -across;
-  if (bounds.top <= near) bounds.top = -down;
-  if (bounds.right >= image.width() - near) bounds.right = image.width() + across;
-  if (bounds.bottom >= image.height() - near) bounds.bottom = image.height() + down;
+  const double across = slack + object_tuning::cutting::open_side * box.width;
+  const double down = slack + object_tuning::cutting::open_side * box.height;
+  if (bounds.left <= slack) bounds.left = -across;
+  if (bounds.top <= slack) bounds.top = -down;
+  if (bounds.right >= image.width() - slack) bounds.right = image.width() + across;
+  if (bounds.bottom >= image.height() - slack) bounds.bottom = image.height() + down;
   return bounds;
 }
 

@@ -110,8 +110,8 @@ class MaskUpsampler {
         for (std::size_t c = 0; c < 3; ++c) {
           distance += square(color[c] - job.window.colors()[c][i]);
         }
-        const float near = (corner % 2 == 1 ? right : 1 - right) * (corner > 1 ? down : 1 - down);
-        vote += (job.object[i] > 0.5F ? near : -near) / distance;
+        const float weight = (corner % 2 == 1 ? right : 1 - right) * (corner > 1 ? down : 1 - down);
+        vote += (job.object[i] > 0.5F ? weight : -weight) / distance;
       }
       job.mask.data()[indices_[lane]] = vote > 0 && rows[3 * row_stride + lane] != 0 ? 255 : 0;
     }

@@ -13,18 +13,18 @@ namespace fastgmm::detail {
 class ObjectSearch {
  public:
   /// Returns the place where the object's colors stand out most from their surround, at the
-  /// object's `size`, with a preference for the inside of `near`. It passes over the last few
+  /// object's `size`, with a preference for the inside of `vicinity`. It passes over the last few
   /// proposals, so that they cannot hide the object.
   Placement propose(SimdLevel simd, const ImageView& frame, const Appearance& appearance,
-                    float size, const Placement& near) {
+                    float size, const Placement& vicinity) {
     load(simd, frame, appearance.gain);
     score(simd, appearance.colors, size);
-    const AxisMap to_x = near.to_own_x().after(window_.to_x);
-    const AxisMap to_y = near.to_own_y().after(window_.to_y);
+    const AxisMap to_x = vicinity.to_own_x().after(window_.to_x);
+    const AxisMap to_y = vicinity.to_own_y().after(window_.to_y);
     const auto combine = [&](const auto& at) FASTGMM_INLINE_LAMBDA {
-      const auto far = log2(square(to_x(at.columns())) + square(to_y(at.rows())) + 1);
-      at.set(center_,
-             at(center_) - at(surround_) * 0.5F - far * object_tuning::tracking::nearness_weight);
+      const auto distance_bits = log2(square(to_x(at.columns())) + square(to_y(at.rows())) + 1);
+      at.set(center_, at(center_) - at(surround_) * 0.5F -
+                          distance_bits * object_tuning::tracking::nearness_weight);
     };
     apply_stencil(simd, combine, center_);
     Placement best{0, 0, size};

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "fastgmm/detail/objects/decoys.hpp"
 #include "fastgmm/detail/objects/object_search.hpp"
 #include "fastgmm/detail/objects/track_writer.hpp"
 #include "fastgmm/detail/objects/window_segmenter.hpp"
@@ -132,7 +133,10 @@ class ObjectTracker {
     const float size =
         std::sqrt(usual_area_) * std::exp(doubt * static_cast<float>(searches_ % 5 - 2) / 2);
     const Verdict verdict = try_candidate(frame, appearance, size);
-    if (!verdict.is_convincing() || is_decoy(verdict)) return false;
+    if (!verdict.is_convincing() || decoys_.explain(simd_, segmenter_, matcher_, candidate_,
+                                                    verdict.overall, first_, recent_)) {
+      return false;
+    }
     std::swap(now_, candidate_);
     verdict_ = verdict;
     search_.forget_proposals();
@@ -141,9 +145,9 @@ class ObjectTracker {
 
   Verdict try_candidate(const ImageView& frame, const Appearance& appearance, float size) {
     // The object gets farther from where it was with each frame.
-    const Placement near{before_.placement.x, before_.placement.y,
-                         before_.placement.size * static_cast<float>(1 + searches_)};
-    const Placement place = search_.propose(simd_, frame, appearance, size, near);
+    const Placement vicinity{before_.placement.x, before_.placement.y,
+                             before_.placement.size * static_cast<float>(1 + searches_)};
+    const Placement place = search_.propose(simd_, frame, appearance, size, vicinity);
     load(frame, appearance.box.scaled(size, size).moved(place.x, place.y), appearance.gain,
          candidate_);
     candidate_.placement = place;
@@ -154,35 +158,17 @@ class ObjectTracker {
   /// Remembers what else in the first frame a search might take for the object.
   void learn_decoys(const ImageView& frame) {
     namespace tuned = object_tuning::tracking;
-    const FigureGround<5> object = segmenter_.model();
     search_.pass_over(before_.placement);
     // The search goes on while it keeps finding some.
     for (Index tries = 0; tries < std::min<Index>(2 + 2 * decoys_.size(), tuned::decoy_tries);
          ++tries) {
       const Verdict verdict = try_candidate(frame, first_, before_.placement.size);
       const auto [x, y, size] = candidate_.placement;
-      if (verdict.overall < tuned::decoy_similarity || before_.box.contains(x, y)) continue;
-      segmenter_.set_model({});
-      segmenter_.learn(simd_, candidate_);
-      decoys_.emplace_back().set(segmenter_.model(), candidate_);
-      segmenter_.set_model(object);
+      if (verdict.overall >= tuned::decoy_similarity && !before_.box.contains(x, y)) {
+        decoys_.add(simd_, segmenter_, candidate_);
+      }
     }
     search_.forget_proposals();
-  }
-
-  /// Whether the candidate, which was just judged, is about as like a decoy as like the object, and
-  /// lies in surroundings that are more like the decoy's.
-  bool is_decoy(const Verdict& verdict) {
-    return std::any_of(decoys_.begin(), decoys_.end(), [&](const Appearance& decoy) {
-      matcher_.set_sample(simd_, segmenter_.sample(simd_, candidate_, true));
-      const float least = verdict.overall - object_tuning::tracking::decoy_margin;
-      if (matcher_.similarity(decoy).overall() < least) return false;
-      const CellPoints<5> around = segmenter_.sample(simd_, candidate_, false);
-      if (around.size() == 0) return false;
-      matcher_.set_sample(simd_, around);
-      return matcher_.fit_of_surroundings(decoy) >
-             std::max(matcher_.fit_of_surroundings(first_), matcher_.fit_of_surroundings(recent_));
-    });
   }
 
   Verdict judge(const Sighting& sighting, float usual_area) {
@@ -224,7 +210,7 @@ class ObjectTracker {
   /// How the object looked in the first frame, and when it was last seen whole.
   Appearance first_;
   Appearance recent_;
-  Buffer<Appearance> decoys_;
+  Decoys decoys_;
   /// A running mean of the object's area, in pixels.
   float usual_area_ = 0;
   int unsettled_frames_;
