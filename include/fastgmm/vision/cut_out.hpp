@@ -2,22 +2,13 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "fastgmm/detail/support/compiler.hpp"
 #include "fastgmm/vision/depth_view.hpp"
 #include "fastgmm/vision/image_view.hpp"
+#include "fastgmm/vision/strokes.hpp"
 
 namespace fastgmm {
-
-/// Pixels whose side the user knows. Each is a mono8 image of the image's size, which is not zero
-/// at the pixels that it marks. A pixel that both mark is background.
-struct Strokes {
-  /// Pixels on the object. The box grows to hold them.
-  std::optional<ImageView> object;
-  /// Pixels off the object.
-  std::optional<ImageView> background;
-};
 
 /// The result of cut_out().
 struct Cutout {

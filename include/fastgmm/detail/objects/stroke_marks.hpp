@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "fastgmm/detail/objects/box_prior.hpp"
-#include "fastgmm/vision/cut_out.hpp"
+#include "fastgmm/vision/strokes.hpp"
 
 namespace fastgmm::detail {
 

@@ -6,7 +6,7 @@
 
 #include "fastgmm/detail/objects/mask_upsampler.hpp"
 #include "fastgmm/detail/objects/sighting.hpp"
-#include "fastgmm/vision/tracker.hpp"
+#include "fastgmm/vision/track.hpp"
 
 namespace fastgmm::detail {
 
