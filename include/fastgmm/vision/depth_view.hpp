@@ -165,5 +165,10 @@ struct DepthAccess {
   static const DepthReader& reader(const DepthView& depth) { return depth.reader_; }
 };
 
+inline void require_same_size(const DepthView& depth, const ImageView& image) {
+  require_equal("the depth's width", depth.width(), image.width());
+  require_equal("the depth's height", depth.height(), image.height());
+}
+
 }  // namespace detail
 }  // namespace fastgmm

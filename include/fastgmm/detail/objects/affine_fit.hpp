@@ -49,6 +49,7 @@ class AffineFit {
   }
 
  private:
+  /// A flow is nearly constant, but a slanted plane starts far from its median.
   static constexpr int rounds = Channels == 1 ? 8 : 3;
 
   std::array<float, 2> place_of(int cell) const {

@@ -12,8 +12,7 @@ FASTGMM_API Cutout cut_out(const ImageView& image, const Rect& box, const Stroke
 
 FASTGMM_API Cutout cut_out(const ImageView& image, const DepthView& depth, const Rect& box,
                            const Strokes& strokes) {
-  detail::require_equal("the depth's width", depth.width(), image.width());
-  detail::require_equal("the depth's height", depth.height(), image.height());
+  detail::require_same_size(depth, image);
   return {detail::ObjectCutter(image, &depth, strokes).cut(box)};
 }
 

@@ -7,6 +7,7 @@
 
 #include "fastgmm/detail/imgproc/elementwise.hpp"
 #include "fastgmm/detail/model/scanner.hpp"
+#include "fastgmm/detail/objects/tuning.hpp"
 #include "fastgmm/detail/search/learner.hpp"
 
 namespace fastgmm::detail {
@@ -32,9 +33,9 @@ struct FigureGround {
 template <int Dim>
 class FigureGroundLearner {
  public:
-  /// A component must add `min_gain` nats a point, on a sample of `points`.
-  FigureGroundLearner(double min_gain, Index points)
-      : learner_(options_for(min_gain), {points, points}), points_(points) {}
+  /// It learns on samples of this many points.
+  explicit FigureGroundLearner(Index points = object_tuning::points)
+      : learner_(options(), {points, points}), points_(points) {}
 
   /// Adapts a side to the points, or learns it if it is empty. Its weights then sum to 1. Without a
   /// usable point, nothing changes.
@@ -58,12 +59,12 @@ class FigureGroundLearner {
   void reserve() { learner_.reserve({2 * side_components, Dim, 2 * points_}); }
 
  private:
-  static Options options_for(double min_gain) {
-    Options options;
-    options.min_gain = min_gain;
-    options.max_components = side_components;
-    options.forgetting = 1;
-    return options;
+  static Options options() {
+    Options result;
+    result.min_gain = object_tuning::min_gain;
+    result.max_components = side_components;
+    result.forgetting = 1;
+    return result;
   }
 
   Learner<float, Dim> learner_;

@@ -185,7 +185,7 @@ class ObjectCutter {
 
   FigureGround<3> colors_;
   FigureGround<3> surfaces_;
-  FigureGroundLearner<3> learner_{object_tuning::min_gain, object_tuning::points};
+  FigureGroundLearner<3> learner_;
   LikelihoodRatio<3> ratio_;
   MinCut cut_;
   CellList cells_;

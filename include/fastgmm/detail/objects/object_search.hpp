@@ -112,7 +112,7 @@ class ObjectSearch {
 
   Window window_;
   CellList cells_;
-  FigureGroundLearner<3> learner_{object_tuning::min_gain, object_tuning::points};
+  FigureGroundLearner<3> learner_;
   Population<3> scene_;
   LikelihoodRatio<3> ratio_;
   ScannedTile<float> tile_;

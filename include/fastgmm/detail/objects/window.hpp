@@ -107,8 +107,8 @@ class Window {
         sums[1] += gap;
         sums[2] += gap * gap;
       });
-      // A small object on a plain ground is all the contrast that there is.
       const double next = sums[2] / sums[0] - square(sums[1] / sums[0]);
+      // If trimming leaves no contrast, what it took was a small object on a plain ground.
       if (round > 0 && (sums[0] == 0 || next <= 0)) break;
       mean += sums[1] / sums[0];
       variance = std::max(next, 0.0);

@@ -46,7 +46,8 @@ class WindowSegmenter {
                       evidence_);
     sighting.object = motion.carried();
     sighting.measure();
-    add_appearance(simd, first, sighting);
+    write_places(simd, window, sighting.placement);
+    add_appearance(simd, first, window);
     set_borders(simd, window);
     cut(simd, sighting);
   }
@@ -74,7 +75,7 @@ class WindowSegmenter {
         at.set(evidence_, larger(outside, at.all(0)) * -tuned::outside_weight);
       };
       compute_planes(simd, x_, confine, evidence_);
-      add_appearance(simd, appearance, sighting);
+      add_appearance(simd, appearance, window);
       cut(simd, sighting);
     }
   }
@@ -111,12 +112,10 @@ class WindowSegmenter {
     compute_planes(simd, window.coverage(), places, x_, y_);
   }
 
-  /// Adds the evidence of the layout, at the sighting's placement, and that of the colors against
+  /// Adds the evidence of the layout, at the places last written, and that of the colors against
   /// those of the latest surroundings.
-  void add_appearance(SimdLevel simd, const Appearance& appearance, const Sighting& sighting) {
+  void add_appearance(SimdLevel simd, const Appearance& appearance, const Window& window) {
     namespace tuned = object_tuning::tracking;
-    const Window& window = sighting.window;
-    write_places(simd, window, sighting.placement);
     add_log_ratios<5>(simd, appearance.layout, axes(window), tuned::layout_weight,
                       tuned::ratio_limit, tile_, evidence_);
     colors_.object = appearance.colors;
@@ -139,7 +138,7 @@ class WindowSegmenter {
   }
 
   FigureGround<5> model_;
-  FigureGroundLearner<5> learner_{object_tuning::min_gain, object_tuning::points};
+  FigureGroundLearner<5> learner_;
   LikelihoodRatio<5> recent_;
   LikelihoodRatio<3> colors_;
   MinCut cut_;

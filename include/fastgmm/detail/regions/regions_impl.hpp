@@ -37,8 +37,7 @@ FASTGMM_API Regions segment_regions(const ImageView& image, const RegionOptions&
 
 FASTGMM_API Regions segment_regions(const ImageView& image, const DepthView& depth,
                                     const RegionOptions& options, const RegionModel& start) {
-  detail::require_equal("the depth's width", depth.width(), image.width());
-  detail::require_equal("the depth's height", depth.height(), image.height());
+  detail::require_same_size(depth, image);
   return detail::find_regions<true>(image, &depth, options, start);
 }
 

@@ -73,12 +73,12 @@ inline void remove_overlapping(const Gaussians<3>& colors, Population<3>& classe
   Whitening<3> whitening;
   for (Gaussian<3> color : colors) {
     whitening.compute_regularized<double>(color.covariance);
-    for (Gaussian<3>& rival : classes.gaussians) {
+    for (Gaussian<3>& learned : classes.gaussians) {
       const bool inside =
-          whitening.squared_distance(rival.mean, color.mean) < taught_reach * taught_reach;
-      if (inside && cost.log_det(rival) < whitening.log_determinant() + most_extra_log_det &&
-          rival.weight < most_weight_ratio * color.weight) {
-        rival.weight = 0;
+          whitening.squared_distance(learned.mean, color.mean) < taught_reach * taught_reach;
+      if (inside && cost.log_det(learned) < whitening.log_determinant() + most_extra_log_det &&
+          learned.weight < most_weight_ratio * color.weight) {
+        learned.weight = 0;
       }
     }
   }

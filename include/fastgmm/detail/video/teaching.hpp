@@ -167,7 +167,6 @@ class Teacher {
   RatioCounts count_ratios(const Gaussians<3>& rivals) {
     RatioCounts counts;
     ratio_.background.set(rivals);
-    if (ratio_.object.packed().size == 0) return counts;
     scan([&](ScannedTile<float>& tile, const std::uint8_t* marks) {
       alignas(64) float ratios[tile_points];
       ratio_.evaluate(executor_.simd, tile, ratios);
@@ -214,7 +213,7 @@ class Teacher {
   Image<std::uint8_t> tight_;
   Executor executor_;
   Scanner<float> scanner_;
-  FigureGroundLearner<3> learner_{object_tuning::min_gain, 2 * object_tuning::points};
+  FigureGroundLearner<3> learner_{2 * object_tuning::points};
   LikelihoodRatio<3> ratio_;
   ColorRules rules_;
 };
