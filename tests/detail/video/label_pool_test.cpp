@@ -19,4 +19,18 @@ TEST_CASE("Labels are reused only after thousands of others, and skip those in u
   CHECK(sound);
 }
 
+TEST_CASE("Classes that jump are new ones only if they hold enough of the frame", "[video]") {
+  const double share = GENERATE(0.001, 0.3);
+  fastgmm::detail::Population<3> before;
+  for (const double weight : {1 - share, share}) {
+    before.gaussians.push_back({weight, Eigen::Vector3d::Zero(), Eigen::Matrix3d::Identity()});
+  }
+  before.reset_states();
+  fastgmm::detail::Population<3> after = before;
+  after.gaussians[1].mean(0) = 5;
+  fastgmm::detail::renew_jumped(before, after);
+  CHECK(after.states[0].identity == before.states[0].identity);
+  CHECK((after.states[1].identity != before.states[1].identity) == (share > 0.1));
+}
+
 }  // namespace label_pool_test

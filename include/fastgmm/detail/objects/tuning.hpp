@@ -23,8 +23,10 @@ inline constexpr double same_view = 0.04;
 inline constexpr double light_margin = 0.15;
 /// The factor by which the gains can creep in one frame.
 inline constexpr double light_step = 1.025;
-/// A class whose mean moves this many standard deviations in one frame is a new class.
+/// A class whose mean moves this many standard deviations in one frame has jumped. If the classes
+/// that jump hold this share of the frame, there was a cut, and they are new classes.
 inline constexpr double class_jump = 1.25;
+inline constexpr double cut_share = 0.02;
 }  // namespace teaching
 
 namespace cutting {

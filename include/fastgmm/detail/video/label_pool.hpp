@@ -11,20 +11,30 @@
 
 namespace fastgmm::detail {
 
-/// Gives a new identity to each class whose mean has left the Gaussian that it had `before`. Its
-/// label would otherwise go on with another meaning, as after a cut.
-inline void renew_jumped(const Population<3>& before, Population<3>& classes) {
+/// Whether the mean of class k has left the Gaussian that the class had `before`, if it had one.
+inline bool has_jumped(const Population<3>& before, const Population<3>& classes, int k) {
   const double jump = object_tuning::teaching::class_jump;
   Whitening<3> whitening;
+  for (int old = 0; old < before.size(); ++old) {
+    if (before.states[old].identity != classes.states[k].identity) continue;
+    const Gaussian<3>& was = before.gaussians[old];
+    return whitening.factor(was.covariance) &&
+           whitening.squared_distance(classes.gaussians[k].mean, was.mean) > jump * jump;
+  }
+  return false;
+}
+
+/// Gives a new identity to each class that has jumped, as its label would otherwise go on with
+/// another meaning. That takes a cut, in which much of the frame jumps: a small class alone has few
+/// pixels in the sample, and its mean jumps by chance.
+inline void renew_jumped(const Population<3>& before, Population<3>& classes) {
+  double share = 0;
   for (int k = 0; k < classes.size(); ++k) {
-    for (int old = 0; old < before.size(); ++old) {
-      if (before.states[old].identity != classes.states[k].identity) continue;
-      const Gaussian<3>& was = before.gaussians[old];
-      if (whitening.factor(was.covariance) &&
-          whitening.squared_distance(classes.gaussians[k].mean, was.mean) > jump * jump) {
-        classes.states[k].identity = classes.next_identity++;
-      }
-    }
+    if (has_jumped(before, classes, k)) share += classes.gaussians[k].weight;
+  }
+  if (share < object_tuning::teaching::cut_share) return;
+  for (int k = 0; k < classes.size(); ++k) {
+    if (has_jumped(before, classes, k)) classes.states[k].identity = classes.next_identity++;
   }
 }
 
